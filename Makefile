@@ -1,0 +1,33 @@
+PYTHON ?= python3
+PORT ?= 8000
+BIN := .venv/bin
+
+.PHONY: run test lint messages bench
+
+run: .venv/requirements.installed
+	$(BIN)/python manage.py serve --port $(PORT)
+
+test: .venv/requirements-dev.installed
+	$(BIN)/pytest -n 2 $(ARGS)
+
+lint: .venv/requirements-dev.installed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python manage.py checkcontent --strict
+
+# Needs GNU gettext. Run it again once the new strings are translated.
+messages: .venv/requirements.installed
+	$(BIN)/python manage.py makemessages -l fr --no-location --no-obsolete --no-wrap -i tests -i content -i bench
+	$(BIN)/python manage.py compilemessages -l fr -i .venv
+
+bench: .venv/requirements-dev.installed
+	$(BIN)/python -m bench $(ARGS)
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/%.installed: %.txt requirements.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r $<
+	touch $@

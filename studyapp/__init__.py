@@ -1,0 +1,1 @@
+"""Learn to diagnose Claude API failures."""
