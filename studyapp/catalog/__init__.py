@@ -1,0 +1,3 @@
+"""Content files in, one immutable and checked catalog out."""
+
+LANGUAGES = ("en", "fr")

@@ -1,0 +1,69 @@
+"""Syntax highlighting for the code blocks that hold evidence."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+from typing import Any, ClassVar
+
+import pygments
+from pygments.formatters.html import HtmlFormatter
+from pygments.lexer import Lexer, RegexLexer, bygroups, using
+from pygments.lexers import TextLexer, get_lexer_by_name
+from pygments.lexers.data import JsonLexer
+from pygments.token import Comment, Keyword, Name, Number, String, Text
+from pygments.util import ClassNotFound
+
+
+class EventStreamLexer(RegexLexer):
+    tokens: ClassVar[dict[str, Any]] = {
+        "root": [
+            (r"^(event:)(.*)", bygroups(Name.Tag, Keyword)),
+            (r"^(data:)(.*)", bygroups(Name.Tag, using(JsonLexer))),
+            (r".+|\n", Text),
+        ]
+    }
+
+
+class LogLexer(RegexLexer):
+    tokens: ClassVar[dict[str, Any]] = {
+        "root": [
+            (r"(\d{4}-\d\d-\d\d[T ])?\d\d:\d\d(:\d\d(\.\d+)?)?Z?", Comment),
+            (r"(DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\b", Keyword),
+            (r'"[^"\n]{0,500}"', String),
+            (r"\d+\b", Number),
+            (r"\w+(?==)", Name.Tag),
+            (r"\w+|\W", Text),
+        ]
+    }
+
+
+_OWN_LEXERS: dict[str, Callable[..., Lexer]] = {"sse": EventStreamLexer, "log": LogLexer}
+
+
+@cache
+def _formatter() -> "HtmlFormatter[str]":
+    return HtmlFormatter(nowrap=True)
+
+
+def _lexer(language: str) -> Lexer:
+    if language in _OWN_LEXERS:
+        return _OWN_LEXERS[language](stripnl=False)
+    try:
+        lexer: Lexer = get_lexer_by_name(language or "text", stripnl=False)
+    except ClassNotFound:
+        return TextLexer(stripnl=False)
+    return lexer
+
+
+def highlighted_lines(code: str, language: str) -> list[str]:
+    """The HTML of each line of `code`."""
+    markup = pygments.highlight(code + "\n", _lexer(language.lower()), _formatter())
+    # Colourless white space needs no element of its own.
+    markup = re.sub(r'<span class="w">(\s*)</span>', r"\1", markup)
+    return markup.split("\n")[: code.count("\n") + 1]
+
+
+def code_block(code: str, language: str) -> str:
+    # The box scrolls, so the keyboard must be able to reach it.
+    lines = "\n".join(highlighted_lines(code, language))
+    return f'<pre tabindex="0"><code>{lines}</code></pre>'

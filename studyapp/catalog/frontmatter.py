@@ -1,0 +1,101 @@
+"""The YAML block that opens a file. It holds ids only, so every value is text."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+import yaml
+from django.utils.translation import gettext_lazy as _
+
+from .problems import Report, suggest
+from .text import as_id, as_ids
+
+DEEPEST_NESTING = 8
+
+
+@dataclass(frozen=True)
+class Value:
+    """One YAML value and its line: a text, a list or a mapping."""
+
+    line: int
+    text: str = ""
+    items: tuple["Value", ...] = ()
+    fields: Mapping[str, "Value"] = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return bool(self.text or self.items or self.fields)
+
+    def get(self, name: str) -> "Value":
+        """The named field, or an empty value on this one's line."""
+        return self.fields.get(name, Value(self.line))
+
+    def as_list(self) -> tuple["Value", ...]:
+        """The entries of a list, which may be written without its brackets."""
+        if self.fields:
+            return (self,)
+        return self.items or tuple(Value(self.line, id) for id in as_ids(self.text))
+
+    def one_of(self, name: str, ids: Iterable[str], report: Report, required: bool = False) -> str:
+        """The id in the named field, or "" once the reason is reported."""
+        value = self.get(name)
+        if value.items or value.fields:
+            report.error(value.line, _("“{name}” takes one id, not a list."), name=name)
+        elif value.text:
+            return value.text if report.known(value.line, value.text, ids, name) else ""
+        elif required:
+            report.error(value.line, _("add a “{name}:” line to the front matter."), name=name)
+        return ""
+
+    def expect_only(self, names: Iterable[str], report: Report) -> None:
+        for name, value in self.fields.items():
+            if name not in names:
+                report.warn(
+                    value.line,
+                    _("the field “{name}” is ignored. {hint}"),
+                    name=name,
+                    hint=suggest(name, names),
+                )
+
+
+def read_front_matter(lines: list[str], first_line: int, report: Report) -> Value:
+    source = "\n".join(lines).expandtabs(2).translate({0xA0: " ", 0x202F: " ", ord("`"): None})
+    try:
+        _refuse_expansion(source)
+        node = yaml.compose(source, yaml.BaseLoader)
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        report.error(
+            first_line + (mark.line if mark else 0),
+            _("the front matter is not valid YAML ({cause}). Write one “name: id” a line."),
+            cause=getattr(error, "problem", None) or " ".join(str(error).split()),
+        )
+        return Value(first_line)
+    if node is None:
+        return Value(first_line)
+    if not isinstance(node, yaml.MappingNode):
+        report.error(first_line, _("write one “name: id” a line, with a space after the colon."))
+    return _convert(node, first_line, report)
+
+
+def _refuse_expansion(source: str) -> None:
+    depth = 0
+    for event in yaml.parse(source, yaml.BaseLoader):
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if isinstance(event, yaml.AliasEvent) or depth > DEEPEST_NESTING:
+            cause = _("aliases and deep nesting are not allowed")
+            raise yaml.MarkedYAMLError(problem=cause, problem_mark=event.start_mark)  # type: ignore[arg-type]
+
+
+def _convert(node: yaml.Node, offset: int, report: Report) -> Value:
+    line = offset + node.start_mark.line
+    if isinstance(node, yaml.SequenceNode):
+        return Value(line, items=tuple(_convert(item, offset, report) for item in node.value))
+    if not isinstance(node, yaml.MappingNode):
+        return Value(line, as_id(node.value))
+    fields: dict[str, Value] = {}
+    for key_node, value_node in node.value:
+        key = _convert(key_node, offset, report)
+        if key.text in fields:
+            report.error(key.line, _("“{name}” is given twice. Keep one."), name=key.text)
+        fields[key.text] = _convert(value_node, offset, report)
+    return Value(line, fields=fields)

@@ -1,0 +1,106 @@
+"""Pipe tables, as people type them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import NamedTuple
+
+from django.utils.translation import gettext_lazy as _
+
+from .document import Line, Section, is_table_rule, joined
+from .problems import Report
+from .text import fold
+
+# A pipe ends a cell unless it is escaped.
+_PIPE = re.compile(r"(?<!\\)\|")
+
+
+class GridRow(NamedTuple):
+    line: int
+    cells: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Grid:
+    line: int
+    header: tuple[str, ...]
+    rows: tuple[GridRow, ...]
+    before: str
+    after: str
+
+    def position(self, *names: str) -> int | None:
+        """Where the column with one of these names is."""
+        wanted = {fold(name) for name in names}
+        found = (i for i, name in enumerate(self.header) if fold(name).strip("*_`") in wanted)
+        return next(found, None)
+
+    def require(self, names: Sequence[str], report: Report) -> int | None:
+        position = self.position(*names)
+        if position is None:
+            report.error(self.line, _("add the column “{name}” to this table."), name=names[0])
+        return position
+
+
+def read_grid(section: Section, report: Report) -> Grid | None:
+    """The table in `section`, less its broken rows, or None once its absence is reported."""
+    lines = section.lines
+    rule = next((i for i, line in enumerate(lines) if i and _is_rule(line)), None)
+    if rule is None:
+        report.error(
+            section.line,
+            _("a table is missing here: a header row, a row of dashes (|---|---|), then the rows."),
+        )
+        return None
+    head = lines[rule - 1]
+    header = _cells(head.text)
+    # An editor may leave blank lines between rows; text without a pipe ends the table.
+    body = list(takewhile(_continues_table, lines[rule + 1 :]))
+    while len(body) > 1 and not body[-2].text and not body[-1].text.lstrip().startswith("|"):
+        body.pop()
+    rows = [_row(line, len(header), report) for line in body if line.text.strip("| \t")]
+    end = rule + 1 + len(body)
+    if end < len(lines) and lines[end - 1].text and not lines[end].text.startswith("#"):
+        _report_width(lines[end].number, 1, len(header), report)
+    return Grid(
+        head.number,
+        header,
+        tuple(row for row in rows if row),
+        before=joined(lines[: rule - 1]),
+        after=joined(lines[end:]),
+    )
+
+
+def _is_rule(line: Line) -> bool:
+    return not line.fence and is_table_rule(line.text)
+
+
+def _continues_table(line: Line) -> bool:
+    return not line.fence and (not line.text or bool(_PIPE.search(line.text)))
+
+
+def _cells(text: str, width: int = 0) -> tuple[str, ...]:
+    cells = [cell.strip().replace(r"\|", "|") for cell in _PIPE.split(text)]
+    has_outer_pipes = not cells[0]
+    if has_outer_pipes:
+        del cells[0]
+    # Without outer pipes, a final pipe may open an empty last cell.
+    if cells and not cells[-1] and (has_outer_pipes or len(cells) != width):
+        del cells[-1]
+    return tuple(cells)
+
+
+def _row(line: Line, width: int, report: Report) -> GridRow | None:
+    cells = _cells(line.text, width)
+    if len(cells) == width:
+        return GridRow(line.number, cells)
+    _report_width(line.number, len(cells), width, report)
+    return None
+
+
+def _report_width(line: int, found: int, width: int, report: Report) -> None:
+    if found < width:
+        message = _("too few cells: {found}, for {width} columns. Add a “|” for each empty cell.")
+    else:
+        message = _("too many cells: {found}, for {width} columns. Write a pipe in text as “\\|”.")
+    report.error(line, message, found=found, width=width)

@@ -1,0 +1,127 @@
+"""What every kind of item is read into, so that no other code needs to know the kinds."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+OBJECTIVES = ("layer", "error-type", "recovery", "trace")
+LEVELS = ("1", "2", "3")
+
+
+@dataclass(frozen=True)
+class Choice:
+    """An option that the item words itself, or its reason against a row of the taxonomy."""
+
+    id: str
+    text: str = ""
+    why: str = ""
+    misconception: str = ""
+    right: bool = False
+    near_miss: bool = False  # A lookalike of a real string, recognised when typed.
+    line: int = field(default=0, compare=False)
+
+
+@dataclass(frozen=True)
+class Pick:
+    """A step whose options come from the item."""
+
+    role: str  # choice, step, line or fix.
+    choices: tuple[Choice, ...]
+    count: int = 1  # How many to select.
+    shuffled: bool = True
+    typed: bool = False  # The learner types the answer; `choices` are the ones recognised.
+    listing: str = ""  # The language of the code, if the choices are the lines of a listing.
+    stem: str = ""  # Shown instead of the part's body while this step is asked.
+
+
+@dataclass(frozen=True)
+class Also:
+    failure_class: str
+    recovery: str = ""
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """The steps whose options come from the taxonomy. The layer is asked only if there is one."""
+
+    layer: str
+    failure_class: str
+    recovery: str
+    also: tuple[Also, ...] = ()
+    distractors: tuple[Choice, ...] = ()
+
+
+@dataclass(frozen=True)
+class Part:
+    """One body of evidence and what is asked about it: the picks first, then the diagnosis."""
+
+    body: str
+    failure_class: str = ""
+    heading: str = ""
+    cues: tuple[str, ...] = ()
+    explanation: str = ""
+    picks: tuple[Pick, ...] = ()
+    diagnosis: Diagnosis | None = None
+
+    def choices(self) -> Iterator[Choice]:
+        for pick in self.picks:
+            yield from pick.choices
+        if self.diagnosis:
+            yield from self.diagnosis.distractors
+
+
+@dataclass(frozen=True)
+class Wording:
+    """An item in one language."""
+
+    title: str
+    parts: tuple[Part, ...]
+    introduction: str = ""
+    closing: str = ""  # Shown with the feedback.
+    contrast: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Item:
+    id: str
+    kind: str
+    wordings: Mapping[str, Wording]  # By language, the original first.
+    path: str = ""  # Of the original. A table quiz has no file.
+    level: int = 1
+    objective: str = "recovery"
+    facts: tuple[str, ...] = ()
+    twin: str = ""
+
+    @property
+    def original(self) -> Wording:
+        return next(iter(self.wordings.values()))
+
+    def language_for(self, wanted: str) -> str:
+        return wanted if wanted in self.wordings else next(iter(self.wordings))
+
+    def caption(self, language: str) -> str:
+        """What tells it apart in a list, as one line of Markdown. Quizzes share their titles."""
+        wording = self.wordings[self.language_for(language)]
+        return (
+            wording.title
+            if self.path
+            else " ".join(wording.parts[0].body.replace("> ", "").split())
+        )
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return tuple(part.failure_class for part in self.original.parts if part.failure_class)
+
+    def skill_of(self, part: Part) -> str:
+        """The row that `part` exercises: its class, or else the first fact it rests on."""
+        if part.failure_class:
+            return f"classes/{part.failure_class}"
+        return self.facts[0] if self.facts else ""
+
+    @property
+    def skills(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(filter(None, map(self.skill_of, self.original.parts))))
+
+    @property
+    def misconceptions(self) -> set[str]:
+        """The ones that the item's own text names."""
+        return {c.misconception for part in self.original.parts for c in part.choices()} - {""}

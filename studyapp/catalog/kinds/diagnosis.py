@@ -1,0 +1,87 @@
+"""Reading and checking a key of layer, class and recovery."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from django.utils.translation import gettext_lazy as _
+
+from ..frontmatter import Value
+from ..items import Also, Choice, Diagnosis
+from ..problems import Report
+from ..schema import CHOICE
+from ..tables import Tables
+from .source import Source
+
+FIELDS = ("class", "recovery", "also")
+MOST_OPTIONS = 5
+
+
+def taxonomy_ids(tables: Tables) -> list[str]:
+    return [id for table in CHOICE.tables for id in tables.rows(table)]
+
+
+def read_diagnosis(
+    source: Source, key: Value, distractors: Iterable[Choice], asks_layer: bool = False
+) -> Diagnosis:
+    tables, report = source.tables, source.key_report
+    failure_class, recovery = _answer(key, tables, report, needs_recovery=True)
+    layer = key.one_of("layer", tables.rows("layers"), report, True) if asks_layer else ""
+    if layer and failure_class and layer not in tables.layers_of(failure_class):
+        report.error(
+            key.get("layer").line,
+            _("the layer “{layer}” doesn’t belong to the class “{id}”. Use one of: {ids}."),
+            layer=layer,
+            id=failure_class,
+            ids=", ".join(tables.layers_of(failure_class)),
+        )
+    also = []
+    for entry in key.get("also").as_list():
+        answer = entry if entry.fields else Value(entry.line, fields={"class": entry})
+        answer.expect_only(("class", "recovery"), report)
+        also.append(Also(*_answer(answer, tables, report, needs_recovery=False)))
+    diagnosis = Diagnosis(layer, failure_class, recovery, tuple(also), tuple(distractors))
+    if failure_class and all(answer.failure_class for answer in also):
+        _check_distractors(source, diagnosis)
+    return diagnosis
+
+
+def accepted(diagnosis: Diagnosis, tables: Tables) -> list[str]:
+    """Every layer, class and recovery that earns credit, each key before its alternatives."""
+    ids = [diagnosis.layer, diagnosis.failure_class, diagnosis.recovery]
+    ids += tables.layers_of(diagnosis.failure_class)
+    for also in diagnosis.also:
+        ids += [tables.layers_of(also.failure_class)[0], also.failure_class, also.recovery]
+    return [id for id in dict.fromkeys(ids) if id]
+
+
+def _answer(key: Value, tables: Tables, report: Report, needs_recovery: bool) -> tuple[str, str]:
+    failure_class = key.one_of("class", tables.rows("classes"), report, required=True)
+    recovery = key.one_of("recovery", tables.rows("recoveries"), report, needs_recovery)
+    if failure_class and recovery and recovery not in tables.recoveries_of(failure_class):
+        report.error(
+            key.get("recovery").line,
+            _("the recovery “{recovery}” doesn’t belong to the class “{id}”. Use one of: {ids}."),
+            recovery=recovery,
+            id=failure_class,
+            ids=", ".join(tables.recoveries_of(failure_class)),
+        )
+    return failure_class, recovery
+
+
+def _check_distractors(source: Source, diagnosis: Diagnosis) -> None:
+    tables, report = source.tables, source.key_report
+    right = accepted(diagnosis, tables)
+    source.refuse_reasons_against_the_key(
+        replace(choice, right=choice.id in right) for choice in diagnosis.distractors
+    )
+    recoveries = tables.rows("recoveries")
+    for rows in (tables.rows("classes"), recoveries):
+        for extra in [c for c in diagnosis.distractors if c.id in rows][MOST_OPTIONS - 1 :]:
+            report.warn(extra.line, _("never offered: a step has room for four distractors."))
+    classless = [
+        choice
+        for choice in diagnosis.distractors
+        if choice.id in recoveries and not recoveries[choice.id].value("class")
+    ]
+    for extra in classless[1:]:
+        report.warn(extra.line, _("never offered: a step has one move that addresses no class."))

@@ -1,0 +1,43 @@
+"""A trace: find the first step of a run that diverges, then diagnose it."""
+
+from dataclasses import replace
+
+from django.utils.translation import gettext_lazy as _
+
+from ..items import Choice, Part, Pick, Wording
+from .diagnosis import FIELDS, read_diagnosis, taxonomy_ids
+from .source import CUE, DISTRACTORS, EXPLANATION, Kind, Source
+
+STEP = ("Step", "Étape")
+
+
+def read(source: Source) -> Wording:
+    system, found = source.document.body.split()
+    steps, others = source.numbered(found, STEP)
+    sections = source.sections(others, CUE, EXPLANATION, DISTRACTORS)
+    numbers = [str(number) for number in range(1, len(steps) + 1)]
+    diverges = source.front.one_of("diverges", numbers, source.key_report, required=True)
+
+    ids = [f"step-{number}" for number in numbers]
+    rows = source.distractors(sections.get(DISTRACTORS), ids + taxonomy_ids(source.tables))
+    choices = tuple(
+        replace(rows.pop(id, Choice(id)), text=step.heading, right=id == f"step-{diverges}")
+        for id, step in zip(ids, steps, strict=True)
+    )
+    source.refuse_reasons_against_the_key(choices)
+    diagnosis = read_diagnosis(source, source.front, rows.values())
+    body = "\n\n".join(
+        [source.story(system), *(f"## {step.heading}\n\n{source.story(step)}" for step in steps)]
+    )
+    part = Part(
+        body=body,
+        failure_class=diagnosis.failure_class,
+        cues=source.cues(source.require(sections, CUE, system), body),
+        explanation=source.require(sections, EXPLANATION, system).text,
+        picks=(Pick("step", choices, shuffled=False),),
+        diagnosis=diagnosis,
+    )
+    return Wording(source.document.title, (part,))
+
+
+KIND = Kind("trace", "traces", _("Trace"), ("diverges", *FIELDS), read)

@@ -1,0 +1,123 @@
+"""From files to a catalog, with every problem met on the way."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from django.utils.translation import gettext_lazy as _
+
+from .catalog import Catalog
+from .deadlinks import dead_links
+from .document import ID_PATTERN, Document, decode, read_document
+from .folder import Files, Folder
+from .item_files import read_item
+from .items import Item
+from .kinds import KINDS
+from .lessons import read_lesson
+from .problems import Problem, Report, suggest
+from .quizzes import quizzes
+from .table_files import read_tables
+from .translations import Pair, pair_up
+
+FOLDERS = ("tables", "guide", *KINDS)
+_NEEDED_BY_ITEMS = {"layers", "classes", "recoveries", "misconceptions"}
+
+
+@dataclass(frozen=True, eq=False)
+class Loaded:
+    catalog: Catalog  # Less the broken items. Not fit to serve if there are `table_errors`.
+    problems: tuple[Problem, ...]
+    pairs: tuple[Pair, ...]
+    files: Files
+    table_errors: tuple[Problem, ...]
+
+
+def load(root: Path) -> Loaded:
+    return build(Folder(root).scan())
+
+
+def build(files: Files) -> Loaded:
+    """Pure, and quick on files that it has met before, so an unsaved edit can be tried out."""
+    problems: list[Problem] = []
+    samples = _samples(files, problems)
+    documents = list(_documents(files, problems))
+    pairs = _pairs(documents, problems)
+
+    tables, found = read_tables(tuple(p for p in pairs if p.original.folder == "tables"))
+    problems += found
+    items: dict[str, Item] = {}
+    lessons = []
+    for pair in pairs:
+        if pair.original.folder == "guide":
+            lesson, lesson_problems = read_lesson(pair, tables)
+            lessons += [lesson] if lesson else []
+            problems += lesson_problems
+        # Against a taxonomy that couldn't be read, every id in every item would look unknown.
+        elif pair.original.folder in KINDS and tables.keys() >= _NEEDED_BY_ITEMS:
+            item, found = read_item(pair, tables)
+            items |= {item.id: item} if item else {}
+            problems += found
+    problems += _unknown_twins(items, pairs)
+    table_errors = tuple(p for p in problems if p.is_error and p.path.split("/")[1] == "tables")
+    if not table_errors:
+        items |= {quiz.id: quiz for quiz in quizzes(tables) if quiz.id not in items}
+
+    lessons.sort(key=lambda lesson: (lesson.order, lesson.id))
+    catalog = Catalog(tables, items, {lesson.id: lesson for lesson in lessons}, samples)
+    problems += dead_links(documents, catalog)
+    problems.sort(key=lambda problem: (problem.path, problem.line))
+    return Loaded(catalog, tuple(problems), tuple(pairs), files, table_errors)
+
+
+def _samples(files: Files, problems: list[Problem]) -> dict[str, str]:
+    texts = {
+        path: decode(data, Report(path, problems))
+        for path, data in files.items()
+        if path.startswith("samples/")
+    }
+    return {path: text for path, text in texts.items() if text is not None}
+
+
+def _documents(files: Files, problems: list[Problem]) -> Iterator[Document]:
+    for path, data in files.items():
+        top, *folders, name = path.split("/")
+        if top == "samples":
+            continue
+        folder = "/".join(folders)
+        report = Report(path, problems)
+        if folder not in FOLDERS:
+            report.warn(
+                1, _("files in this folder are ignored. {hint}"), hint=suggest(folder, FOLDERS)
+            )
+        elif not ID_PATTERN.fullmatch(name[:-3].casefold()):
+            # Often a file manager's copy, which must not stop a server from starting.
+            report.warn(
+                1, _("this file is ignored. Its name is its id: use a-z, 0-9, “-” and “_”.")
+            )
+        else:
+            yield read_document(path, data)
+
+
+def _pairs(documents: Iterable[Document], problems: list[Problem]) -> list[Pair]:
+    groups = defaultdict(list)
+    for document in documents:
+        groups["items" if document.folder in KINDS else document.folder, document.id].append(
+            document
+        )
+    pairs = []
+    for group in groups.values():
+        pair, found = pair_up(group)
+        pairs += [pair] if pair else []
+        problems += found
+    return pairs
+
+
+def _unknown_twins(items: Mapping[str, Item], pairs: Iterable[Pair]) -> list[Problem]:
+    problems: list[Problem] = []
+    originals = {p.original.id: p.original for p in pairs if p.original.folder in KINDS}
+    for item in items.values():
+        if item.twin and (item.twin not in originals or item.twin == item.id):
+            line = originals[item.id].front.get("twin").line
+            Report(item.path, problems).known(line, item.twin, originals.keys() - {item.id}, "twin")
+    return problems

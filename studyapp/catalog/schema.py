@@ -1,0 +1,143 @@
+"""The columns of the tables that the code reads. Other tables and columns are plain words."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from django.utils.text import slugify
+
+
+class Holds(Enum):
+    WORDS = auto()  # Markdown. The only kind of column that a translation repeats.
+    CODE = auto()  # An identifier, the same in every language.
+    TERM = auto()  # Plain text, the same in every language.
+    ROW = auto()  # The id of a row of one of `Column.tables`.
+    ROWS = auto()  # Several of those.
+    FACTS = auto()  # References of the form table/row.
+    KEYWORD = auto()  # One of `Column.keywords`.
+    DATE = auto()
+
+
+# Each keyword's spelling in French; either spelling may be typed in a file.
+KEYWORDS = {"yes": "oui", "no": "non", "depends": "selon", "changed": "changé", "wrong": "faux"}
+
+
+@dataclass(frozen=True)
+class Column:
+    en: str
+    fr: str
+    holds: Holds = Holds.WORDS
+    tables: tuple[str, ...] = ()
+    keywords: tuple[str, ...] = ()
+    optional: bool = False  # Whether a cell may be empty.
+
+    @property
+    def key(self) -> str:
+        return slugify(self.en)
+
+    def names(self, language: str) -> tuple[str, str]:
+        """Both names, the one in `language` first."""
+        return (self.fr, self.en) if language == "fr" else (self.en, self.fr)
+
+
+def _row(en: str, fr: str, *tables: str, optional: bool = False) -> Column:
+    return Column(en, fr, Holds.ROW, tables, optional=optional)
+
+
+def _outlook(en: str, fr: str) -> Column:
+    return Column(en, fr, Holds.KEYWORD, keywords=("yes", "no", "depends"))
+
+
+ID = Column("Id", "Identifiant", Holds.CODE)
+CHOICE = _row("Choice", "Choix", "layers", "classes", "recoveries")
+MISCONCEPTION = _row("Misconception", "Idée reçue", "misconceptions", optional=True)
+WHY = Column("Why it fails", "Pourquoi cela échoue")
+PROVENANCE = (
+    Column("Source", "Source", Holds.ROWS, ("sources",)),
+    Column("Checked", "Vérifié le", Holds.DATE),
+)
+
+_NAME = Column("Name", "Nom")
+_MEANING = Column("Meaning", "Sens")
+_IN_SHORT = Column("In short", "En bref")
+_ACTION = Column("Action", "Action")
+_CLASS = _row("Class", "Classe", "classes")
+_CLASS_IF_ANY = _row("Class", "Classe", "classes", optional=True)
+_SEE = Column("See", "Voir", Holds.FACTS, optional=True)
+_SDK_RETRIES = _outlook("SDK retries", "Le SDK réessaie")
+
+# In the order of the reference's index.
+SCHEMAS: dict[str, tuple[Column, ...]] = {
+    "quick-reference": (
+        Column("Symptom", "Symptôme"),
+        Column("Diagnosis", "Diagnostic"),
+        _ACTION,
+        _CLASS,
+    ),
+    "statuses": (
+        Column("Type", "Type", Holds.CODE, optional=True),
+        Column("Cause", "Cause"),
+        Column("SDK class", "Classe du SDK", Holds.CODE),
+        _SDK_RETRIES,
+        _outlook("Retry helps", "Réessayer aide"),
+        _ACTION,
+        _CLASS,
+    ),
+    "stop-reasons": (_MEANING, _IN_SHORT, Column("Handling", "Traitement"), _CLASS),
+    "tool-errors": (
+        _MEANING,
+        Column("Next move", "Suite à donner"),
+        _row("Recovery", "Reprise", "recoveries"),
+    ),
+    "exceptions": (
+        Column("Python", "Python", Holds.CODE),
+        Column("TypeScript", "TypeScript", Holds.CODE, optional=True),
+        _row("Parent", "Parent", "exceptions", optional=True),
+        Column("Status", "Statut", Holds.ROWS, ("statuses",), optional=True),
+        Column("Raised when", "Levée quand"),
+        _SDK_RETRIES,
+    ),
+    "size-limits": (Column("Endpoint", "Point d’accès"), Column("Limit", "Limite")),
+    "near-misses": (
+        Column("Real string", "Chaîne réelle", Holds.CODE),
+        Column("Field", "Champ", Holds.CODE),
+        Column("Note", "Remarque"),
+    ),
+    "differences": (
+        Column("Kind", "Nature", Holds.KEYWORD, keywords=("changed", "wrong")),
+        Column("Elsewhere", "Ailleurs"),
+        Column("In fact", "En réalité"),
+        _SEE,
+    ),
+    "decisions": (
+        _row("Under", "Sous", "decisions", optional=True),
+        Column("If you see", "Si vous voyez", optional=True),
+        Column("Ask", "Question", optional=True),
+        _CLASS_IF_ANY,
+    ),
+    "layers": (_NAME, _MEANING),
+    "classes": (
+        _NAME,
+        _row("Topic", "Thème", "topics"),
+        _row("Layer", "Couche", "layers"),
+        _row("Second layer", "Seconde couche", "layers", optional=True),
+        Column("Evidence", "Indices"),
+        Column("Two views", "Deux lectures", optional=True),
+    ),
+    "recoveries": (_NAME, _CLASS_IF_ANY, _MEANING),
+    "misconceptions": (
+        Column("Belief", "Idée reçue"),
+        _IN_SHORT,
+        Column("Reality", "Réalité"),
+        _row("Trap", "Piège", "traps"),
+        _SEE,
+    ),
+    "traps": (_NAME, _MEANING),
+    "distractors": (_CLASS, CHOICE, MISCONCEPTION, WHY),
+    "topics": (_NAME, _MEANING),
+    "glossary": (
+        Column("English", "Anglais", Holds.TERM),
+        Column("French", "Français", Holds.TERM),
+        _MEANING,
+    ),
+    "sources": (_NAME, _MEANING),
+}

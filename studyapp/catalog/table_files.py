@@ -1,0 +1,198 @@
+"""Reading the files under tables/, and checking that they agree with each other."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import date
+from functools import lru_cache
+
+from django.utils.translation import gettext_lazy as _
+
+from .document import Document
+from .grid import Grid, GridRow, read_grid
+from .problems import Problem, Report
+from .schema import CHOICE, ID, KEYWORDS, PROVENANCE, SCHEMAS, Column, Holds
+from .tables import Prose, Row, Table, Tables
+from .text import as_id, as_ids, fold
+from .translations import Pair
+
+_ROW_ID = re.compile(r"[a-z0-9][a-z0-9_.-]{0,79}")
+
+
+@lru_cache(maxsize=4)
+def read_tables(pairs: tuple[Pair, ...]) -> tuple[Tables, tuple[Problem, ...]]:
+    reports: dict[str, Report] = {}
+    found = {}
+    for pair in pairs:
+        for document in filter(None, (pair.original, pair.translation)):
+            reports[document.path] = document.report()
+        if table := _read(pair.original, reports[pair.original.path]):
+            if pair.translation:
+                table = _translate(table, pair.translation, reports[pair.translation.path])
+            found[table.id] = table
+    tables = Tables({id: found[id] for id in (*SCHEMAS, *found) if id in found})
+
+    for id in SCHEMAS.keys() - {pair.original.id for pair in pairs}:
+        report = reports[id] = Report(f"en/tables/{id}.md")
+        report.error(1, _("this table is missing. Restore it, or copy it from the shipped course."))
+    for table in tables.values():
+        for row in table.rows.values():
+            _check_references(row, tables, reports[table.path])
+    _check_taxonomy(tables, reports)
+    return tables, tuple(problem for report in reports.values() for problem in report.problems)
+
+
+def _read(document: Document, report: Report) -> Table | None:
+    grid = read_grid(document.body, report) if document.readable else None
+    if grid is None:
+        return None
+    required = SCHEMAS.get(document.id, ())
+    # The list of sources is the one table that cites none.
+    provenance = () if document.id == "sources" else PROVENANCE
+    known = _locate(grid, (ID, *required, *provenance), document.language, report)
+    if known is None:
+        return None
+    extras = {
+        Column(name, name, optional=True): position
+        for position, name in enumerate(grid.header)
+        if position not in known.values()
+    }
+    positions = known | extras
+    columns = (*required, *extras, *provenance)
+
+    rows: dict[str, Row] = {}
+    for id, (line, cells) in _rows_by_id(grid, known[ID], report).items():
+        values = {c.key: _cell(c, cells[positions[c]], line, report) for c in columns}
+        rows[id] = Row(document.id, id, line, columns, values, {})
+    prose = _prose(document, grid, columns, extras)
+    return Table(document.id, document.path, columns, rows, {document.language: prose})
+
+
+def _translate(table: Table, document: Document, report: Report) -> Table:
+    grid = read_grid(document.body, report) if document.readable else None
+    schema = SCHEMAS.get(table.id, ())
+    worded = [column for column in schema if column.holds is Holds.WORDS]
+    known = _locate(grid, (ID, *worded), document.language, report) if grid else None
+    if grid is None or known is None:
+        return table
+    # Columns that the code doesn't know pair up by order.
+    taken = {grid.position(c.en, c.fr) for c in (ID, *schema, *PROVENANCE)}
+    extras = dict(
+        zip(
+            (c for c in table.columns if c not in (*schema, *PROVENANCE)),
+            (position for position in range(len(grid.header)) if position not in taken),
+            strict=False,
+        )
+    )
+    rows = dict(table.rows)
+    translated = _rows_by_id(grid, known.pop(ID), report)
+    for id, (line, cells) in translated.items():
+        if id not in rows:
+            report.warn(line, _("the original has no row “{id}”. Rename or remove it."), id=id)
+            continue
+        words = {column.key: cells[position] for column, position in (known | extras).items()}
+        if any(rows[id].value(key) and not text for key, text in words.items()):
+            report.warn(line, _("missing translation: fill the empty cell of this row."))
+        rows[id] = replace(rows[id], translated={document.language: words})
+    if not report.failed:
+        for id in (id for id in rows if id not in translated):
+            report.warn(grid.line, _("missing translation: add the row “{id}”."), id=id)
+    prose = _prose(document, grid, table.columns, extras)
+    return replace(table, rows=rows, prose={**table.prose, document.language: prose})
+
+
+def _locate(
+    grid: Grid, columns: tuple[Column, ...], language: str, report: Report
+) -> dict[Column, int] | None:
+    found = {column: grid.require(column.names(language), report) for column in columns}
+    positions = {column: position for column, position in found.items() if position is not None}
+    return positions if len(positions) == len(columns) else None
+
+
+def _prose(
+    document: Document, grid: Grid, columns: tuple[Column, ...], extras: Mapping[Column, int]
+) -> Prose:
+    headers = {
+        column.key: grid.header[extras[column]]
+        if column in extras
+        else column.names(document.language)[0]
+        for column in columns
+    }
+    return Prose(document.title, grid.before, grid.after, headers)
+
+
+def _rows_by_id(grid: Grid, position: int, report: Report) -> dict[str, GridRow]:
+    rows: dict[str, GridRow] = {}
+    for row in grid.rows:
+        id = as_id(row.cells[position])
+        if not _ROW_ID.fullmatch(id):
+            report.error(row.line, _("give this row an id made of a-z, 0-9, “-”, “_” and “.”."))
+        elif id in rows:
+            report.error(
+                row.line,
+                _("duplicate id “{id}”: line {other} has it too. Rename one of them."),
+                id=id,
+                other=rows[id].line,
+            )
+        else:
+            rows[id] = row
+    return rows
+
+
+def _cell(column: Column, text: str, line: int, report: Report) -> str:
+    """The cell in its one canonical form. Lists of ids are separated by spaces."""
+    if not text:
+        if not column.optional:
+            report.error(line, _("fill the “{name}” cell of this row."), name=column.en)
+        return ""
+    match column.holds:
+        case Holds.CODE:
+            return text.replace("`", "").strip()
+        case Holds.ROW if len(text.split()) > 1:
+            report.error(line, _("“{name}” takes one id, not a list."), name=column.en)
+            return ""
+        case Holds.ROW | Holds.ROWS | Holds.FACTS:
+            return " ".join(as_ids(text))
+        case Holds.KEYWORD:
+            spellings = {fold(s): k for k in column.keywords for s in (k, KEYWORDS[k])}
+            word = fold(as_id(text))
+            return spellings[word] if report.known(line, word, spellings, column.en) else ""
+        case Holds.DATE:
+            try:
+                return date.fromisoformat(as_id(text)).isoformat()
+            except ValueError:
+                report.error(line, _("write the date “{text}” as year-month-day."), text=text)
+    return text
+
+
+def _check_references(row: Row, tables: Tables, report: Report) -> None:
+    for column, value in row.references():
+        # A table that couldn't be read is reported once, not by each row that points into it.
+        needed = column.tables or SCHEMAS.keys() & {value.partition("/")[0]}
+        if all(name in tables for name in needed) and not tables.target(column, value):
+            ids = [id for name in column.tables for id in tables.rows(name)] or tables.by_ref
+            report.known(row.line, value, ids, column.en)
+
+
+def _check_taxonomy(tables: Tables, reports: Mapping[str, Report]) -> None:
+    def report_on(row: Row) -> Report:
+        return reports[tables[row.table].path]
+
+    # A distractor's Choice is a bare id, so the three tables that it may name must share none.
+    for row in (row for name in CHOICE.tables for row in tables.rows(name).values()):
+        if (first := tables.target(CHOICE, row.id)) and first is not row:
+            report_on(row).error(
+                row.line,
+                _("duplicate id “{id}”: {path} has it too. Rename one of them."),
+                id=row.id,
+                path=tables[first.table].path,
+            )
+    for row in tables.rows("decisions").values():
+        ancestors = [row.id]
+        while parent := tables.rows("decisions").get(
+            tables.rows("decisions")[ancestors[-1]].value("under")
+        ):
+            if parent.id in ancestors:
+                report_on(row).error(row.line, _("this row is under itself. Change “Under”."))
+                break
+            ancestors.append(parent.id)
