@@ -1,0 +1,1 @@
+"""The options for an item, and the verdict on a choice. No request, database or clock."""

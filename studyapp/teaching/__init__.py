@@ -1,0 +1,1 @@
+"""For instructors: checking and editing content, cohorts, statistics and exports."""
