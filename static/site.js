@@ -1,0 +1,58 @@
+// Enhancements only: every page works without this file.
+document.documentElement.classList.add("scripted");
+
+const shortcutsAreOn = () => localStorage.getItem("shortcuts") !== "off";
+const say = (text) => (document.getElementById("trouble").textContent = text);
+
+// A failed request says so, and leaves the page as it is.
+document.addEventListener("htmx:beforeRequest", () => say(""));
+document.addEventListener("htmx:sendError", () => say(document.getElementById("trouble").dataset.offline));
+document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
+  const isOurs = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+  say(isOurs ? xhr.responseText : document.getElementById("trouble").dataset.offline);
+});
+
+document.addEventListener("htmx:load", () => {
+  for (const box of document.querySelectorAll("[data-shortcuts]")) box.checked = shortcutsAreOn();
+});
+document.addEventListener("change", ({ target }) => {
+  if (target.matches("[data-shortcuts]")) localStorage.setItem("shortcuts", target.checked ? "on" : "off");
+});
+
+document.addEventListener("click", ({ target }) => {
+  if (target.closest("[data-print]")) print();
+  const language = target.closest("[data-language]");
+  if (language) language.hash = location.hash;
+});
+
+// Two digits typed in quick succession pick a line of code past the ninth.
+let digits = { text: "", at: 0 };
+
+function choose(digit) {
+  const inputs = [...document.querySelectorAll(".options label > input")];
+  const numbered = (text) => inputs.find((input) => input.parentNode.querySelector("kbd")?.textContent === text);
+  const both = Date.now() - digits.at < 700 ? digits.text + digit : digit;
+  digits = { text: numbered(both) ? both : digit, at: Date.now() };
+  const input = numbered(digits.text);
+  input?.click();
+  input?.focus();
+  return input;
+}
+
+document.addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || !shortcutsAreOn()) return;
+  if (target.matches("textarea, select, input:not([type=radio], [type=checkbox])")) return;
+  // On a French keyboard the digit row gives other characters unless Shift is held.
+  const digit = /^\d$/.test(key) ? key : event.code.match(/^Digit(\d)$/)?.[1];
+  if (digit) {
+    if (choose(digit)) event.preventDefault();
+  } else if (key === "Enter" && !target.matches("a, button, summary")) {
+    const main = document.querySelector("[data-enter]");
+    if (main) event.preventDefault();
+    main?.click();
+  } else if (/^[a-z]$/i.test(key)) {
+    const element = document.querySelector(`[data-key="${key.toLowerCase()}"]`);
+    (element?.querySelector("summary") ?? element)?.click();
+  }
+});

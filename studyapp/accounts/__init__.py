@@ -1,0 +1,1 @@
+"""Who is studying: guests, accounts, and their data."""

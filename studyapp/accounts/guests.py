@@ -1,0 +1,95 @@
+"""Who a request comes from. A guest gets a cookie at a drill, and a row at the first write."""
+
+import hashlib
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.conf import settings
+from django.contrib.auth.hashers import make_password
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.utils.cache import patch_cache_control
+
+from studyapp.server.limits import spend
+
+from .models import Learner
+
+COOKIE = "guest"
+COOKIE_AGE = 400 * 24 * 3600  # The longest that browsers allow. It is renewed with use.
+
+View = Callable[[HttpRequest], HttpResponse]
+
+
+@dataclass
+class _Visit:
+    cookie: str
+    renew: bool = False
+
+    def key(self) -> str:
+        self.cookie = self.cookie or secrets.token_urlsafe(24)
+        self.renew = True
+        return hashlib.sha256(self.cookie.encode()).hexdigest()
+
+    @cached_property
+    def guest(self) -> Learner | None:
+        return Learner.objects.filter(guest_key=self.key()).first() if self.cookie else None
+
+
+def _visit(request: HttpRequest) -> _Visit:
+    if "visit" not in request.__dict__:
+        request.__dict__["visit"] = _Visit(request.COOKIES.get(COOKIE, ""))
+    visit: _Visit = request.__dict__["visit"]
+    return visit
+
+
+def guest_of(request: HttpRequest) -> Learner | None:
+    return _visit(request).guest
+
+
+def learner_of(request: HttpRequest) -> Learner | None:
+    """The account, or else the guest, if either has a row. Creates nothing."""
+    return request.user if isinstance(request.user, Learner) else guest_of(request)
+
+
+def identity(request: HttpRequest) -> str:
+    """A name for this person that is the same before and after their row exists.
+
+    Call it on a page whose form will call `ensure_learner`: the cookie is then set before the
+    form is sent, so that a double click can't make two guests.
+    """
+    return str(request.user.pk) if request.user.is_authenticated else _visit(request).key()
+
+
+def ensure_learner(request: HttpRequest) -> Learner:
+    """For writes only: reading a page never creates a row."""
+    if learner := learner_of(request):
+        return learner
+    visit = _visit(request)
+    with transaction.atomic():
+        spend(request, "guest", settings.GUESTS_PER_HOUR)
+        # No one can sign up with a colon in their name.
+        defaults = {"username": f"guest:{secrets.token_hex(8)}", "password": make_password(None)}
+        guest, _ = Learner.objects.get_or_create(guest_key=visit.key(), defaults=defaults)
+    visit.guest = guest
+    return guest
+
+
+def guest_cookie_middleware(get_response: View) -> View:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        visit = request.__dict__.get("visit")
+        if visit and visit.renew:
+            response.set_cookie(
+                COOKIE,
+                visit.cookie,
+                COOKIE_AGE,
+                secure=settings.HTTPS,
+                httponly=True,
+                samesite="Lax",
+            )
+            patch_cache_control(response, private=True)
+        return response
+
+    return middleware

@@ -1,0 +1,1 @@
+"""Asking items and recording answers."""

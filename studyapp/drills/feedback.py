@@ -1,0 +1,79 @@
+"""What the feedback templates need, for an answer that is stored or only previewed."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from studyapp.catalog.cues import highlight
+from studyapp.grading.exercise import Exercise, Option, Part
+from studyapp.grading.verdict import Choices, Mark, Result, grade
+
+from .models import Answer, Verdict
+
+
+@dataclass(frozen=True)
+class MarkedStep:
+    mark: Mark
+    options: list[Option]  # Those to explain, in the order shown.
+    own_words: str
+
+
+@dataclass(frozen=True)
+class MarkedPart:
+    part: Part
+    evidence: str  # The body, with its cues highlighted.
+    steps: list[MarkedStep]
+
+
+@dataclass(frozen=True)
+class Feedback:
+    exercise: Exercise
+    result: Result
+    parts: list[MarkedPart]
+
+    @property
+    def verdict_label(self) -> str:
+        return str(Verdict(self.result.verdict).label)
+
+
+def feedback_on(answer: Answer, language: str) -> Feedback:
+    return feedback(answer.exercise(language), answer.choices, answer.shown, answer.own_words)
+
+
+def feedback(
+    exercise: Exercise,
+    choices: Choices,
+    shown: Mapping[str, Sequence[str]] | None = None,
+    own_words: Mapping[str, str] | None = None,
+) -> Feedback:
+    result = grade(exercise, choices)
+    parts = [
+        MarkedPart(
+            marked.part,
+            _highlighted(marked.part.body, marked.part.cues),
+            [
+                MarkedStep(
+                    mark,
+                    _to_explain(mark, (shown or {}).get(mark.step.name, ())),
+                    (own_words or {}).get(mark.step.name, ""),
+                )
+                for mark in marked.marks
+            ],
+        )
+        for marked in result.parts
+    ]
+    return Feedback(exercise, result, parts)
+
+
+_highlighted = lru_cache(maxsize=1024)(highlight)
+
+
+def _to_explain(mark: Mark, order: Sequence[str]) -> list[Option]:
+    step = mark.step
+    if step.typed:
+        return [option for option in step.options if option.key or option in mark.chosen]
+    options = [option for id in order if (option := step.option(id))] or list(step.options)
+    if step.role == "line":
+        # The whole listing is already on the page, as the evidence.
+        return [option for option in options if option.key or option.why or option in mark.chosen]
+    return options

@@ -1,0 +1,74 @@
+from functools import cached_property, lru_cache
+
+import msgspec
+from django.conf import settings
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from studyapp.grading.exercise import Exercise
+from studyapp.grading.verdict import Result, grade
+
+Versions = dict[str, Exercise]  # One exercise in each of its languages.
+
+
+def in_language(versions: Versions, language: str) -> Exercise:
+    return versions.get(language) or next(iter(versions.values()))
+
+
+class Snapshot(models.Model):
+    """An item as it was served. Never changed, so that history survives edits and deletions."""
+
+    digest = models.CharField(primary_key=True, max_length=64)
+    payload = models.TextField()  # `Versions`, as JSON.
+
+    def __str__(self) -> str:
+        return self.digest
+
+
+@lru_cache(maxsize=512)
+def read_snapshot(digest: str) -> Versions:
+    return msgspec.json.decode(Snapshot.objects.get(digest=digest).payload, type=Versions)
+
+
+class Verdict(models.TextChoices):
+    RIGHT = "right", _("Right")
+    PARTLY = "partly", _("Partly right")
+    WRONG = "wrong", _("Wrong")
+
+
+class Confidence(models.TextChoices):
+    GUESSING = "guessing", _("Guessing")
+    FAIRLY_SURE = "fairly-sure", _("Fairly sure")
+    CERTAIN = "certain", _("Certain")
+
+
+class Answer(models.Model):
+    """A fact: stored once. Only a regrade changes its verdict, and nothing changes its choices."""
+
+    learner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, "answers", db_index=False)
+    attempt = models.CharField(max_length=64)  # Also seeds the shuffle.
+    item = models.CharField(max_length=80)
+    snapshot = models.ForeignKey(Snapshot, models.PROTECT, db_index=False)
+    language = models.CharField(max_length=2)
+    shown = models.JSONField()  # By step name, the options' ids in the order shown.
+    choices = models.JSONField()  # By step name, the ids chosen or the text typed.
+    verdict = models.CharField(max_length=6, choices=Verdict)
+    confidence = models.CharField(max_length=11, choices=Confidence, blank=True)
+    own_words = models.JSONField(default=dict)  # By step name, a recovery typed before the options.
+    answered_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["learner", "attempt"], name="one_answer_per_attempt")
+        ]
+        indexes = [models.Index(fields=["learner", "item"])]
+
+    def __str__(self) -> str:
+        return f"{self.item}: {self.verdict}"
+
+    def exercise(self, language: str = "") -> Exercise:
+        return in_language(read_snapshot(self.snapshot_id), language or self.language)
+
+    @cached_property
+    def result(self) -> Result:
+        return grade(self.exercise(), self.choices)

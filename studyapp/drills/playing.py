@@ -1,0 +1,89 @@
+"""One request's worth of a drill. Drills and review rounds both play through here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from urllib.parse import urlencode
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.cache import add_never_cache_headers
+
+from studyapp.accounts.guests import ensure_learner, identity, learner_of
+from studyapp.server.language import page_language
+
+from .attempts import resume
+from .feedback import feedback_on
+from .models import Answer, Confidence
+from .recording import record
+from .serving import Served
+
+
+@dataclass(frozen=True)
+class Play:
+    request: HttpRequest
+    attempt: str  # Names this attempt among the learner's, and seeds its shuffle.
+    carried: Mapping[str, str] = field(default_factory=dict)  # Sent along with every step.
+    template: str = "drills/drill.html"
+    context: Mapping[str, object] = field(default_factory=dict)
+    recall_first: bool = False
+
+    def recorded(self) -> Answer | None:
+        learner = learner_of(self.request)
+        return learner.answers.filter(attempt=self.attempt).first() if learner else None
+
+    def ask(self, served: Served) -> HttpResponse:
+        """Show the next step, or record the answer if this request completes it."""
+        request, language = self.request, page_language()
+        data = request.POST if request.method == "POST" else request.GET
+        attempt = resume(served.exercise(language), self.attempt, data, self.recall_first)
+        if attempt.pending is None and request.method == "POST":
+            confidence = str(data.get("confidence", ""))
+            answer = record(
+                ensure_learner(request),
+                self.attempt,
+                served,
+                language,
+                attempt.choices,
+                timezone.now(),
+                confidence if confidence in Confidence.values else "",
+                attempt.own_words,
+            )
+            return self.show(answer)
+        if attempt.pending is None:
+            attempt.reopen_last_step()  # An address alone never records anything.
+        identity(request)  # Sets a guest's cookie ahead of their answer.
+        # Asked again, either because its answer is missing or because an earlier one is not valid.
+        refused = request.method == "POST" and not attempt.has_passed(data.get("screen"))
+        context = {
+            "exercise": attempt.exercise,
+            "attempt": attempt,
+            "english": attempt.pending_in(served.exercise("en")),
+            "fields": [*self.carried.items(), *attempt.fields],
+            "confidences": Confidence.choices,
+            "refused": refused,
+        }
+        return self._page(attempt.fields, context, status=422 if refused else 200)
+
+    def show(self, answer: Answer) -> HttpResponse:
+        feedback = feedback_on(answer, page_language())
+        return self._page(
+            [], {"exercise": feedback.exercise, "feedback": feedback, "answer": answer}
+        )
+
+    def _page(
+        self, fields: list[tuple[str, str]], context: dict[str, object], status: int = 200
+    ) -> HttpResponse:
+        request = self.request
+        query = urlencode([*self.carried.items(), *fields])
+        address = f"{request.path}?{query}".removesuffix("?")
+        # Every state has an address, so that a reload or a change of language comes back to it.
+        if request.method == "POST" and status == 200 and "HX-Request" not in request.headers:
+            return redirect(address)
+        response = render(
+            request, self.template, {**self.context, **context, "path": address}, status=status
+        )
+        if request.method == "POST":
+            response["HX-Push-Url"] = address if status == 200 else "false"
+        add_never_cache_headers(response)
+        return response

@@ -1,0 +1,61 @@
+"""Storing an answer exactly once."""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+from django.db import IntegrityError, transaction
+from django.dispatch import Signal
+
+from studyapp.accounts.models import Learner
+from studyapp.grading.exercise import Exercise
+from studyapp.grading.options import in_order
+from studyapp.grading.verdict import Choices, grade
+
+from .models import Answer
+from .serving import Served, store_snapshots
+
+# Sent with `learner` and `answers`, inside the transaction that stores them.
+answers_recorded = Signal()
+
+
+def marked_answer(
+    learner: Learner, attempt: str, digest: str, exercise: Exercise, choices: Choices, now: datetime
+) -> Answer:
+    """An answer with its verdict, not yet stored."""
+    result = grade(exercise, choices)
+    answer = Answer(
+        learner=learner,
+        attempt=attempt,
+        item=exercise.id,
+        snapshot_id=digest,
+        language=exercise.language,
+        shown={s.name: [o.id for o in in_order(s, attempt)] for s in exercise.steps if not s.typed},
+        choices=dict(choices),
+        verdict=result.verdict,
+        answered_at=now,
+    )
+    answer.result = result
+    return answer
+
+
+def record(
+    learner: Learner,
+    attempt: str,
+    served: Served,
+    language: str,
+    choices: Choices,
+    now: datetime,
+    confidence: str = "",
+    own_words: Mapping[str, str] | None = None,
+) -> Answer:
+    """Store the answer to this attempt, or return the one that it already has."""
+    answer = marked_answer(learner, attempt, served.digest, served.exercise(language), choices, now)
+    answer.confidence, answer.own_words = confidence, dict(own_words or {})
+    try:
+        with transaction.atomic():
+            store_snapshots(served)
+            answer.save()
+            answers_recorded.send(Answer, learner=learner, answers=[answer])
+    except IntegrityError:
+        return Answer.objects.get(learner=learner, attempt=attempt)
+    return answer

@@ -1,0 +1,89 @@
+import hashlib
+from urllib.parse import urlencode
+
+from django.core import signing
+from django.core.exceptions import BadRequest
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
+
+from studyapp.accounts.guests import identity, learner_of
+from studyapp.catalog import live
+from studyapp.catalog.items import LEVELS
+from studyapp.catalog.text import fold
+from studyapp.server.language import page_language
+
+from .models import Verdict
+from .playing import Play
+from .selection import KIND_NAMES, Selection, latest_verdicts, next_item
+from .serving import serve
+
+
+@require_safe
+@never_cache
+def drill_list(request: HttpRequest) -> HttpResponse:
+    catalog, language = live.current(), page_language()
+    selection = Selection.from_query(request.GET, catalog)
+    verdicts = latest_verdicts(learner_of(request))
+    rows = [
+        (item, item.caption(language), Verdict(verdicts[item.id]) if item.id in verdicts else None)
+        for item in selection.items(catalog)
+    ]
+    order = list(KIND_NAMES)
+    rows.sort(key=lambda row: (order.index(row[0].kind), row[0].level, fold(row[1])))
+    context = {
+        "rows": rows,
+        "answered": sum(verdict is not None for *_, verdict in rows),
+        "selection": selection,
+        "query": urlencode(selection.query),
+        "about": catalog.row(selection.row),
+        "topics": catalog.tables.rows("topics").values(),
+        "kinds": KIND_NAMES,
+        "levels": LEVELS,
+    }
+    return render(request, "drills/list.html", context)
+
+
+@require_safe
+@never_cache
+def next_drill(request: HttpRequest) -> HttpResponse:
+    catalog = live.current()
+    selection = Selection.from_query(request.GET, catalog)
+    item = next_item(selection.items(catalog), latest_verdicts(learner_of(request)))
+    address = reverse("drills:drill", args=[item.id]) if item else reverse("drills:list")
+    return redirect(f"{address}?{urlencode(selection.query)}".removesuffix("?"))
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def drill(request: HttpRequest, item_id: str) -> HttpResponse:
+    catalog = live.current()
+    data = request.POST if request.method == "POST" else request.GET
+    signer = signing.Signer(salt=f"attempt:{item_id}")
+    try:
+        attempt, is_new = signer.unsign(str(data.get("attempt", ""))), False
+    except signing.BadSignature:
+        if request.method == "POST":
+            raise BadRequest("The attempt token is missing or altered.") from None
+        attempt, is_new = _new_attempt(request, item_id), True
+
+    query = Selection.from_query(data, catalog).query
+    play = Play(
+        request,
+        attempt,
+        {"attempt": signer.sign(attempt), **query},
+        context={"query": urlencode(query)},
+    )
+    if not is_new and (answer := play.recorded()):
+        return play.show(answer)
+    if item_id not in catalog.items:
+        raise Http404
+    return play.ask(serve(catalog, catalog.items[item_id]))
+
+
+def _new_attempt(request: HttpRequest, item_id: str) -> str:
+    """The same until it is answered, so that a reload or a second tab is the same attempt."""
+    learner = learner_of(request)
+    earlier = learner.answers.filter(item=item_id).count() if learner else 0
+    return hashlib.sha256(f"{identity(request)}:{item_id}:{earlier}".encode()).hexdigest()[:20]

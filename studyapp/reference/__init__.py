@@ -1,0 +1,1 @@
+"""Pages to read: the home page, the tables, the lessons and the search."""

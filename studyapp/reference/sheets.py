@@ -1,0 +1,129 @@
+"""A table laid out for a page: every cell as HTML, with its links."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext_lazy as _
+
+from studyapp.catalog.catalog import Catalog
+from studyapp.catalog.schema import PROVENANCE, Column, Holds
+from studyapp.catalog.tables import Prose, Row, Table
+from studyapp.server.templatetags.pages import cell, inline, row_label, row_url
+
+DRILLS_LINKED = 6  # The rest are one link away.
+LONG_IDENTIFIER = 24
+_KEYWORDS = {
+    "yes": _("Yes"),
+    "no": _("No"),
+    "depends": _("It depends"),
+    "changed": _("Changed since"),
+    "wrong": _("Oversimplified or wrong"),
+}
+
+
+@dataclass(frozen=True)
+class Cell:
+    header: str
+    style: str
+    html: str
+
+
+@dataclass(frozen=True)
+class SheetRow:
+    row: Row
+    heading: str
+    cells: list[Cell]
+    sources: str
+    differences: list[Row]
+    drills: list[tuple[str, str]]  # Id and caption.
+    drill_count: int
+
+
+@dataclass(frozen=True)
+class Sheet:
+    id: str
+    prose: Prose
+    first_header: str
+    headers: list[str]
+    rows: list[SheetRow]
+
+
+def sheet(catalog: Catalog, table: Table, language: str, only: Iterable[str] = ()) -> Sheet:
+    """`only` names the columns to keep, for the cheat sheet."""
+    prose = table.prose_in(language)
+    # Where a column names the rows, it heads them; elsewhere the id does.
+    naming = next(iter(table.rows.values())).label_key if table.rows else ""
+    columns = [
+        column
+        for column in table.columns
+        if column not in PROVENANCE and column.key != naming and (not only or column.key in only)
+    ]
+    rows = []
+    for row in table.rows.values():
+        cells = [
+            Cell(prose.headers[c.key], c.holds.name.lower(), _html(catalog, row, c))
+            for c in columns
+        ]
+        if table.id == "classes":
+            recoveries = catalog.tables.where("recoveries", "class", row.id)
+            cells.append(Cell(str(_("Recoveries")), "rows", _links(recoveries)))
+        items = catalog.items_by_row.get(row.ref, ())
+        rows.append(
+            SheetRow(
+                row,
+                heading=_breakable(row_label(row)),
+                cells=cells,
+                sources=_html(catalog, row, PROVENANCE[0]),
+                differences=catalog.tables.where("differences", "see", row.ref),
+                drills=[(item.id, item.caption(language)) for item in items[:DRILLS_LINKED]],
+                drill_count=len(items),
+            )
+        )
+    headers = [cell.header for cell in rows[0].cells] if rows else []
+    return Sheet(table.id, prose, prose.headers.get(naming) or _id_header(table), headers, rows)
+
+
+def _id_header(table: Table) -> str:
+    names = {
+        "statuses": _("Status"),
+        "stop-reasons": _("Stop reason"),
+        "tool-errors": _("Category"),
+        "near-misses": _("Near miss"),
+    }
+    return str(names.get(table.id, _("Id")))
+
+
+def _html(catalog: Catalog, row: Row, column: Column) -> str:
+    value = row.value(column.key)
+    if not value:
+        return ""
+    match column.holds:
+        case Holds.WORDS:
+            return _breakable(cell(row, column.key))
+        case Holds.CODE:
+            return _breakable(format_html("<code>{}</code>", value))
+        case Holds.KEYWORD:
+            return format_html('<span class="keyword {}">{}</span>', value, _KEYWORDS[value])
+        case Holds.ROW | Holds.ROWS | Holds.FACTS:
+            targets = (catalog.tables.target(column, id) for id in row.values(column.key))
+            return _links(filter(None, targets))
+    return inline(value)
+
+
+def _links(rows: Iterable[Row]) -> SafeString:
+    links = ((row_url(row.ref), _breakable(row_label(row))) for row in rows)
+    return format_html_join(" · ", '<a href="{}">{}</a>', links)
+
+
+def _breakable(markup: SafeString) -> SafeString:
+    """Let long identifiers wrap, so that wide tables fit."""
+
+    def wrap(match: re.Match[str]) -> str:
+        return (
+            f'<code class="long">{match[1]}</code>' if len(match[1]) > LONG_IDENTIFIER else match[0]
+        )
+
+    return mark_safe(re.sub(r"<code>([^<]*)</code>", wrap, markup))

@@ -1,0 +1,88 @@
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+from django.views.decorators.vary import vary_on_headers
+
+from studyapp.catalog import live
+from studyapp.server.caching import cached_for_visitors
+from studyapp.server.language import page_language
+
+from .search import LONGEST_QUERY, search
+
+
+@require_safe
+@cached_for_visitors
+def home(request: HttpRequest) -> HttpResponse:
+    catalog = live.current()
+    return render(
+        request, "home.html", {"drills": len(catalog.authored), "lessons": len(catalog.lessons)}
+    )
+
+
+@require_safe
+@cached_for_visitors
+def index(request: HttpRequest) -> HttpResponse:
+    tables = [(table, table.prose_in(page_language())) for table in live.current().tables.values()]
+    return render(request, "reference/index.html", {"tables": tables})
+
+
+@require_safe
+@cached_for_visitors
+def table(request: HttpRequest, table_id: str) -> HttpResponse:
+    catalog = live.current()
+    if table_id not in catalog.tables:
+        raise Http404
+    found = catalog.tables[table_id]
+    items = (
+        item for row in found.rows.values() for item in catalog.items_by_skill.get(row.ref, ())
+    )
+    context = {
+        "catalog": catalog,
+        "table": found,
+        "prose": found.prose_in(page_language()),
+        "untranslated": page_language() not in found.prose,
+        "has_quizzes": any(not item.path for item in items),
+    }
+    return render(request, "reference/table.html", context)
+
+
+@require_safe
+@cached_for_visitors
+def cheat_sheet(request: HttpRequest) -> HttpResponse:
+    return render(request, "reference/cheat_sheet.html", {"catalog": live.current()})
+
+
+@require_safe
+@vary_on_headers("HX-Request")
+def search_results(request: HttpRequest) -> HttpResponse:
+    query = request.GET.get("q", "").strip()[:LONGEST_QUERY]
+    context = {"query": query, "hits": search(live.current(), page_language(), query)}
+    fragment = "#results" if "HX-Request" in request.headers else ""
+    return render(request, f"reference/search.html{fragment}", context)
+
+
+@require_safe
+@cached_for_visitors
+def guide(request: HttpRequest) -> HttpResponse:
+    lessons = [
+        (id, lesson.text_in(page_language())) for id, lesson in live.current().lessons.items()
+    ]
+    return render(request, "reference/guide.html", {"lessons": lessons})
+
+
+@require_safe
+@cached_for_visitors
+def lesson(request: HttpRequest, lesson_id: str) -> HttpResponse:
+    catalog, language = live.current(), page_language()
+    if lesson_id not in catalog.lessons:
+        raise Http404
+    found, order = catalog.lessons[lesson_id], list(catalog.lessons.values())
+    following = order[order.index(found) + 1 :][:1]
+    context = {
+        "catalog": catalog,
+        "lesson": found,
+        "text": found.text_in(language),
+        "language": found.language_for(language),
+        "following": [(later.id, later.text_in(language).title) for later in following],
+    }
+    return render(request, "reference/lesson.html", context)

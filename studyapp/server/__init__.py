@@ -1,0 +1,1 @@
+"""Running the site: serving, health, errors, limits, logs and backups."""

@@ -1,0 +1,67 @@
+"""Tags and filters that every template may use without loading them."""
+
+from functools import cache
+
+from django import template
+from django.urls import reverse
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext_lazy
+
+from studyapp.catalog import markup
+from studyapp.catalog.tables import Row
+from studyapp.server.language import page_language
+
+register = template.Library()
+
+# The areas of the site's menu: name of the route, and label.
+_AREAS = (
+    ("drills:list", gettext_lazy("Drills")),
+    ("reference:guide", gettext_lazy("Lessons")),
+    ("reference:index", gettext_lazy("Reference")),
+)
+
+
+@register.filter
+def markdown(text: str) -> SafeString:
+    return mark_safe(markup.render(text, page_language()))
+
+
+@register.filter
+def inline(text: str) -> SafeString:
+    """One line of Markdown."""
+    return mark_safe(markup.render_inline(text))
+
+
+@register.filter
+def cell(row: Row, key: str) -> SafeString:
+    """A row's words, in the page's language."""
+    return inline(row.words(key, page_language()))
+
+
+@register.filter
+def row_label(row: Row) -> SafeString:
+    return inline(row.label(page_language()))
+
+
+@register.filter
+def row_url(ref: str) -> str:
+    """The address of the row table/id."""
+    table, _, id = ref.partition("/")
+    return f"/{page_language()}/reference/{table}/#{id}"
+
+
+@register.filter
+def in_language(path: str, language: str) -> str:
+    """The same page in `language`: paths differ by their prefix alone."""
+    prefix = f"/{page_language()}/"
+    return f"/{language}/{path.removeprefix(prefix) if path.startswith(prefix) else ''}"
+
+
+@register.simple_tag
+def areas() -> list[tuple[str, str]]:
+    return _areas(page_language())
+
+
+@cache
+def _areas(language: str) -> list[tuple[str, str]]:
+    return [(reverse(name), str(label)) for name, label in _AREAS]

@@ -1,0 +1,27 @@
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+PHONE = {"width": 360, "height": 740}
+DESKTOP = {"width": 1280, "height": 800}
+WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+
+expect.set_options(timeout=30_000)
+
+
+def assert_usable(page):
+    """No axe violation, and no sideways scrolling."""
+    results = Axe().run(page, options={"runOnly": WCAG_22_AA, "resultTypes": ["violations"]})
+    assert results.violations_count == 0, f"{page.url}\n{results.generate_report()}"
+    overflow = page.evaluate(
+        "document.documentElement.scrollWidth - document.documentElement.clientWidth"
+    )
+    assert overflow == 0, page.url
+
+
+def answer_steps(page, choices):
+    """Answer a drill with the mouse."""
+    for name, values in choices.items():
+        for value in [values] if isinstance(values, str) else values:
+            page.locator(f".options input[name='{name}'][value='{value}']").check()
+        page.locator("form.step button.primary").click()
+    expect(page.locator("[data-verdict]")).to_be_visible()

@@ -1,0 +1,58 @@
+import pytest
+from django.conf import settings
+from django.utils import translation
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from studyapp.accounts.models import Learner
+from studyapp.catalog.loading import load
+
+from .course import Course
+from .servers import Site, empty_database
+
+hypothesis_settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=50,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _start_in_english():
+    # A request leaves its language active in the thread that served it.
+    with translation.override("en"):
+        yield
+
+
+@pytest.fixture(scope="session")
+def shipped():
+    """The catalog of the shipped course."""
+    return load(settings.SHIPPED_CONTENT_DIR).catalog
+
+
+@pytest.fixture
+def course(tmp_path, settings):
+    """Serves a small course of the test's own instead of the shipped one."""
+    settings.CONTENT_DIR = tmp_path / "content"
+    return Course(settings.CONTENT_DIR)
+
+
+@pytest.fixture
+def learner(db, client):
+    """An account, with `client` signed in to it."""
+    account = Learner.objects.create_user("ada", password="a long passphrase")
+    client.force_login(account)
+    return account
+
+
+@pytest.fixture
+def site(tmp_path):
+    """A real server with nothing stored, not yet started."""
+    with empty_database() as database:
+        site = Site(tmp_path / "site", **database)
+        yield site
+        site.kill()

@@ -1,0 +1,92 @@
+import gzip
+
+import pytest
+
+from tests.pages import soup, text
+
+# No test here asks for the `db` fixture, so any query by a visitor's page fails it.
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_every_row_has_an_anchor_a_source_and_a_date(client, shipped, language):
+    for table in shipped.tables.values():
+        page = soup(client.get(f"/{language}/reference/{table.id}/"))
+        assert [row["id"] for row in page.select(".sheet tbody tr")] == list(table.rows)
+        if table.id != "sources":
+            for cell in page.select(".provenance"):
+                assert "/reference/sources/#" in cell.a["href"]
+                assert cell.time.get_text().startswith("20")
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_every_lesson_is_served_with_a_button_that_drills_it(client, shipped, language):
+    for lesson in shipped.lessons:
+        page = soup(client.get(f"/{language}/guide/{lesson}/"))
+        assert page.select_one("a.primary")["href"].startswith(f"/{language}/next-drill/?")
+        assert page.select(".admonition")
+
+
+def test_a_lesson_embeds_its_table_and_the_real_sample_files(client, shipped):
+    page = client.get("/en/guide/stop-reasons/")
+    assert "pause_turn" in text(page, ".embedded table")
+    shown = [panel.get_text().strip() for panel in soup(page).select(".tabs .panel")]
+    assert shown == [
+        shipped.samples[f"samples/{name}"].strip()
+        for name in ("python/loop.py", "typescript/loop.ts")
+    ]
+
+
+def test_a_row_links_to_its_drills_and_its_differences(client, course):
+    row = soup(client.get("/en/reference/statuses/")).find(id="429")
+    links = {link["href"] for link in row.select("a")}
+    assert {"/en/drills/night-audit/", "/en/reference/differences/#never-retry-4xx"} <= links
+
+
+def test_a_repeat_visit_gets_a_304_until_the_table_changes(client, course):
+    url = "/en/reference/layers/"
+    first = client.get(url)
+    assert not first.cookies
+    assert (
+        gzip.decompress(client.get(url, headers={"Accept-Encoding": "gzip"}).content)
+        == first.content
+    )
+    assert client.get(url, headers={"If-None-Match": first["ETag"]}).status_code == 304
+    course.edit("en/tables/layers.md", "# ", "# Edited ")
+    assert "Edited" in text(client.get(url, headers={"If-None-Match": first["ETag"]}), "h1")
+
+
+def test_a_signed_in_page_is_not_cached(client, learner):
+    page = client.get("/en/reference/layers/")
+    assert "ETag" not in page
+    assert "Cookie" in page["Vary"]
+
+
+@pytest.mark.parametrize(("accepts", "home"), [("fr-CA,fr;q=0.9", "/fr/"), ("de", "/en/")])
+def test_the_root_follows_the_browsers_language(client, accepts, home):
+    assert client.get("/", headers={"Accept-Language": accepts}).url == home
+
+
+@pytest.mark.parametrize(
+    ("language", "query", "row"),
+    [
+        ("en", "529", "statuses/#529"),
+        ("en", "rate limit", "statuses/#429"),
+        ("en", "RateLimitError", "exceptions/#rate-limit-error"),
+        ("en", " RATELIMITERROR ", "statuses/#429"),
+        ("fr", "tronque", "stop-reasons/#max_tokens"),
+        ("fr", "TRONQUÉ", "stop-reasons/#max_tokens"),
+        ("fr", "jitter", "glossary/#jitter"),
+    ],
+)
+def test_search_ignores_case_and_accents(client, language, query, row):
+    page = client.get(f"/{language}/search/", {"q": query}, headers={"HX-Request": "true"})
+    assert "<html" not in page.text
+    assert f"/{language}/reference/{row}" in [link["href"] for link in soup(page).select("a")][:10]
+
+
+def test_search_covers_the_lessons(client):
+    assert soup(client.get("/en/search/?q=token+bucket")).select("#results a[href^='/en/guide/']")
+
+
+def test_a_search_without_results_repeats_the_query_as_text(client):
+    assert "Nothing matches “<b>zzz”" in text(client.get("/en/search/", {"q": "<b>zzz"}))
