@@ -5,11 +5,13 @@ import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 from django.conf import settings
 from django.contrib.auth.hashers import make_password
-from django.db import transaction
-from django.http import HttpRequest, HttpResponse
+from django.db import models, transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
 from django.utils.cache import patch_cache_control
 
 from studyapp.server.limits import spend
@@ -19,6 +21,7 @@ from .models import Learner
 COOKIE = "guest"
 COOKIE_AGE = 400 * 24 * 3600  # The longest that browsers allow. It is renewed with use.
 
+Owned = TypeVar("Owned", bound=models.Model)
 View = Callable[[HttpRequest], HttpResponse]
 
 
@@ -26,6 +29,7 @@ View = Callable[[HttpRequest], HttpResponse]
 class _Visit:
     cookie: str
     renew: bool = False
+    forget: bool = False
 
     def key(self) -> str:
         self.cookie = self.cookie or secrets.token_urlsafe(24)
@@ -53,6 +57,13 @@ def learner_of(request: HttpRequest) -> Learner | None:
     return request.user if isinstance(request.user, Learner) else guest_of(request)
 
 
+def owned_or_404(request: HttpRequest, model: type[Owned], pk: object) -> Owned:
+    """A row whose `learner` is this person. Someone else's looks the same as none."""
+    if not (learner := learner_of(request)):
+        raise Http404
+    return get_object_or_404(model, learner=learner, pk=pk)
+
+
 def identity(request: HttpRequest) -> str:
     """A name for this person that is the same before and after their row exists.
 
@@ -76,11 +87,18 @@ def ensure_learner(request: HttpRequest) -> Learner:
     return guest
 
 
+def forget_guest(request: HttpRequest) -> None:
+    """Once a guest is merged, their cookie must not name a new one: attempts would repeat."""
+    _visit(request).forget = True
+
+
 def guest_cookie_middleware(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
         visit = request.__dict__.get("visit")
-        if visit and visit.renew:
+        if visit and visit.forget:
+            response.delete_cookie(COOKIE)
+        elif visit and visit.renew:
             response.set_cookie(
                 COOKIE,
                 visit.cookie,

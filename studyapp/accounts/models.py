@@ -1,5 +1,18 @@
-from django.contrib.auth.models import AbstractUser
+from typing import ClassVar
+from zoneinfo import ZoneInfo
+
+from django.contrib.auth.models import AbstractUser, UserManager
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.db.models.functions import Lower
+
+
+class LearnerManager(UserManager["Learner"]):
+    use_in_migrations = False
+
+    def get_by_natural_key(self, username: str | None) -> "Learner":
+        # Phones capitalise the first letter of a name.
+        return self.filter(username=username).first() or self.get(username__iexact=username)
 
 
 class Learner(AbstractUser):
@@ -9,6 +22,21 @@ class Learner(AbstractUser):
     guest_key = models.CharField(max_length=64, unique=True, null=True, editable=False)  # noqa: DJ001
     is_instructor = models.BooleanField(default=False)
 
+    time_zone = models.CharField(max_length=64, blank=True)
+    exam_date = models.DateField(null=True, blank=True)
+    round_size = models.PositiveSmallIntegerField(
+        default=10, validators=[MinValueValidator(3), MaxValueValidator(50)]
+    )
+
+    objects: ClassVar[LearnerManager] = LearnerManager()
+
+    class Meta(AbstractUser.Meta):
+        constraints = [models.UniqueConstraint(Lower("username"), name="username_in_any_case")]
+
     @property
     def is_guest(self) -> bool:
         return self.guest_key is not None
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone or "UTC")

@@ -15,9 +15,12 @@ register = template.Library()
 
 # The areas of the site's menu: name of the route, and label.
 _AREAS = (
+    ("progress:study", gettext_lazy("Study")),
     ("drills:list", gettext_lazy("Drills")),
     ("reference:guide", gettext_lazy("Lessons")),
     ("reference:index", gettext_lazy("Reference")),
+    ("exams:home", gettext_lazy("Exams")),
+    ("progress:overview", gettext_lazy("Progress")),
 )
 
 
@@ -55,6 +58,13 @@ def in_language(path: str, language: str) -> str:
     """The same page in `language`: paths differ by their prefix alone."""
     prefix = f"/{page_language()}/"
     return f"/{language}/{path.removeprefix(prefix) if path.startswith(prefix) else ''}"
+
+
+@register.filter
+def clock(seconds: float) -> str:
+    """A duration as minutes:seconds."""
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes}:{rest:02}"
 
 
 @register.simple_tag

@@ -1,0 +1,10 @@
+"""How each app takes part in what happens to a learner's data as a whole."""
+
+from django.dispatch import Signal
+
+# Sent with `guest` and `account`, inside one transaction: move the guest's rows to the account.
+merging = Signal()
+# Sent with `account` once every app has moved its rows: refresh what is derived from them.
+merged = Signal()
+# Sent with `learner`: return a dict of JSON-ready data, under keys that no other app uses.
+exporting = Signal()

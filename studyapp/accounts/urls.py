@@ -1,0 +1,17 @@
+from django.contrib.auth import views as auth_views
+from django.urls import path
+
+from . import views
+
+app_name = "accounts"
+urlpatterns = [
+    path("", views.account, name="account"),
+    path("signup/", views.sign_up, name="signup"),
+    path("login/", views.SignIn.as_view(), name="login"),
+    path("logout/", auth_views.LogoutView.as_view(), name="logout"),
+    path("export/", views.export, name="export"),
+    path("delete/", views.delete, name="delete"),
+    path("password/", views.ChangePassword.as_view(), name="password"),
+    path("reset/", views.ResetPassword.as_view(), name="reset"),
+    path("reset/<uidb64>/<token>/", views.ConfirmReset.as_view(), name="confirm-reset"),
+]
