@@ -13,6 +13,9 @@ document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
 });
 
 document.addEventListener("htmx:load", () => {
+  for (const field of document.querySelectorAll("[data-time-zone]")) {
+    field.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  }
   for (const box of document.querySelectorAll("[data-shortcuts]")) box.checked = shortcutsAreOn();
 });
 document.addEventListener("change", ({ target }) => {

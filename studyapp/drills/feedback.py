@@ -1,11 +1,11 @@
 """What the feedback templates need, for an answer that is stored or only previewed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from studyapp.catalog.cues import highlight
-from studyapp.grading.exercise import Exercise, Option, Part
+from studyapp.grading.exercise import Exercise, Misconception, Option, Part
 from studyapp.grading.verdict import Choices, Mark, Result, grade
 
 from .models import Answer, Verdict
@@ -38,6 +38,11 @@ class Feedback:
 
 def feedback_on(answer: Answer, language: str) -> Feedback:
     return feedback(answer.exercise(language), answer.choices, answer.shown, answer.own_words)
+
+
+def misconceptions_in(answers: Iterable[Answer], language: str) -> list[Misconception]:
+    results = (grade(answer.exercise(language), answer.choices) for answer in answers)
+    return list({m.id: m for result in results for m in result.misconceptions}.values())
 
 
 def feedback(

@@ -51,9 +51,6 @@ class Selection:
         return _matching(catalog, self)
 
     def admits(self, item: Item, catalog: Catalog) -> bool:
-        # There are many quizzes, so they come only when they are asked for.
-        if not item.path and not (self.kind or self.table or self.row):
-            return False
         lesson = catalog.lessons.get(self.lesson)
         return (
             self.kind in ("", item.kind)
@@ -66,10 +63,18 @@ class Selection:
         )
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
 def _matching(catalog: Catalog, selection: Selection) -> tuple[Item, ...]:
-    pool = catalog.items_by_row.get(selection.row, ()) if selection.row else catalog.items.values()
+    # There are many quizzes, so they come only when they are asked for.
+    pool = catalog.items.values() if selection.kind or selection.table else catalog.authored
+    if selection.row:
+        pool = catalog.items_by_row.get(selection.row, ())
     return tuple(item for item in pool if selection.admits(item, catalog))
+
+
+def filter_choices(catalog: Catalog) -> dict[str, object]:
+    """The context of drills/filters.html."""
+    return {"topics": catalog.tables.rows("topics").values(), "kinds": KIND_NAMES, "levels": LEVELS}
 
 
 def latest_verdicts(learner: Learner | None) -> dict[str, str]:

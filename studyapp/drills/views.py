@@ -11,13 +11,12 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from studyapp.accounts.guests import identity, learner_of
 from studyapp.catalog import live
-from studyapp.catalog.items import LEVELS
 from studyapp.catalog.text import fold
 from studyapp.server.language import page_language
 
 from .models import Verdict
 from .playing import Play
-from .selection import KIND_NAMES, Selection, latest_verdicts, next_item
+from .selection import KIND_NAMES, Selection, filter_choices, latest_verdicts, next_item
 from .serving import serve
 
 
@@ -39,9 +38,7 @@ def drill_list(request: HttpRequest) -> HttpResponse:
         "selection": selection,
         "query": urlencode(selection.query),
         "about": catalog.row(selection.row),
-        "topics": catalog.tables.rows("topics").values(),
-        "kinds": KIND_NAMES,
-        "levels": LEVELS,
+        **filter_choices(catalog),
     }
     return render(request, "drills/list.html", context)
 

@@ -1,7 +1,9 @@
 from django import template
 from django.utils.translation import gettext_lazy as _
 
+from studyapp.drills.models import Answer
 from studyapp.drills.selection import KIND_NAMES
+from studyapp.server.language import page_language
 
 register = template.Library()
 
@@ -30,6 +32,11 @@ def role_prompt(role: str) -> str:
 @register.filter
 def kind_name(kind: str) -> str:
     return str(KIND_NAMES.get(kind, kind))
+
+
+@register.filter
+def title_of(answer: Answer) -> str:
+    return answer.exercise(page_language()).title
 
 
 @register.filter

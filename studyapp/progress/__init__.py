@@ -1,0 +1,1 @@
+"""The review schedule, the misconception profile and the rounds built from them."""

@@ -1,0 +1,143 @@
+"""Keeping each learner's profile equal to the sum of their answers."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, tzinfo
+
+import msgspec
+from django.db import transaction
+
+from studyapp.accounts.models import Learner
+from studyapp.catalog.kinds import KINDS
+from studyapp.drills.models import Answer, Confidence
+from studyapp.grading.verdict import PartResult
+
+from .models import Profile, Sighting
+from .schedule import Schedule, Seen, day_of
+from .summary import Belief, Summary
+
+Event = Answer | Sighting
+# Table quizzes test recall, and the learner chooses what to paste: neither shows readiness.
+_WRITTEN_KINDS = {kind.id for kind in KINDS.values()}
+PASTED = "pasted-failure"
+
+
+@dataclass
+class State:
+    schedule: Schedule = field(default_factory=Schedule)
+    summary: Summary = field(default_factory=Summary)
+    as_of: datetime | None = None
+
+    def apply(self, event: Event, zone: tzinfo) -> None:
+        self.as_of = _time_of(event)
+        if isinstance(event, Sighting):
+            self.summary.beliefs.setdefault(event.misconception, Belief()).reveal(None)
+            return
+        answer, exercise = event, event.exercise()
+        right, guessed = answer.verdict == "right", answer.confidence == Confidence.GUESSING
+        day = day_of(answer.answered_at, zone)
+        self.summary.count(day, right, answer.confidence)
+        is_first = answer.item not in self.schedule.items and answer.item != PASTED
+        if (
+            is_first
+            and exercise.kind in _WRITTEN_KINDS
+            and any(map(_goes_past_the_layer, answer.result.parts))
+        ):
+            self.summary.first_attempts.add(right)
+        self.schedule.items[answer.item] = Seen(answer.verdict, answer.answered_at)
+
+        for part in answer.result.parts:
+            self.summary.add_marks(part, exercise.objective, guessed)
+            if part.part.skill and _goes_past_the_layer(part):
+                self.schedule.review(part, answer.item, answer.confidence, answer.answered_at, zone)
+            if part.verdict == "right" and not guessed:
+                offered = (o.misconception for step in part.part.steps for o in step.options)
+                for id in {m.id for m in offered if m} & self.summary.beliefs.keys():
+                    self.summary.beliefs[id].resist(answer.item, day)
+        for misconception in answer.result.misconceptions:
+            self.summary.beliefs.setdefault(misconception.id, Belief()).reveal(answer.pk)
+
+
+def _goes_past_the_layer(part: PartResult) -> bool:
+    return any(mark.step.role != "layer" for mark in part.marks)
+
+
+def _time_of(event: Event) -> datetime:
+    return event.seen_at if isinstance(event, Sighting) else event.answered_at
+
+
+def _order(event: Event) -> tuple[datetime, bool, int]:
+    return _time_of(event), isinstance(event, Sighting), event.pk
+
+
+def replay(learner: Learner) -> State:
+    """The profile that the stored answers give, computed afresh."""
+    events: list[Event] = [*learner.answers.all(), *learner.sightings.all()]
+    state, zone = State(), learner.zone
+    for event in sorted(events, key=_order):
+        state.apply(event, zone)
+    return state
+
+
+def state_of(learner: Learner | None) -> State:
+    if learner is None:
+        return State()
+    profile = Profile.objects.filter(learner=learner).first()
+    return _decoded(profile) if profile else replay(learner)
+
+
+def summaries_of(learners: Iterable[int]) -> dict[int, Summary]:
+    """By learner's id, in a fixed number of queries. Those who have done nothing are absent."""
+    ids = set(learners)
+    rows = Profile.objects.filter(learner__in=ids).values_list("learner", "summary")
+    found = {id: msgspec.json.decode(text, type=Summary) for id, text in rows}
+    unbuilt = Learner.objects.filter(pk__in=ids - found.keys(), answers__isnull=False).distinct()
+    return found | {learner.pk: rebuild(learner).summary for learner in unbuilt}
+
+
+@transaction.atomic(savepoint=False)
+def update(learner: Learner, events: Sequence[Event]) -> None:
+    """Count events that have just been stored."""
+    profile = Profile.objects.select_for_update().filter(learner=learner).first()
+    events = sorted(events, key=_order)
+    # An exam closed after its deadline brings answers older than others already counted.
+    if profile is None or (events and profile.as_of and _time_of(events[0]) <= profile.as_of):
+        rebuild(learner)
+        return
+    state, zone = _decoded(profile), learner.zone
+    for event in events:
+        state.apply(event, zone)
+    _save(learner, state)
+
+
+@transaction.atomic(savepoint=False)
+def rebuild(learner: Learner) -> State:
+    Profile.objects.select_for_update().get_or_create(learner=learner)
+    state = replay(learner)
+    _save(learner, state)
+    return state
+
+
+@transaction.atomic
+def note_misconception(learner: Learner, misconception: str, source: str, now: datetime) -> None:
+    sighting, is_new = learner.sightings.get_or_create(
+        misconception=misconception, source=source, defaults={"seen_at": now}
+    )
+    if is_new:
+        update(learner, [sighting])
+
+
+def _decoded(profile: Profile) -> State:
+    return State(
+        msgspec.json.decode(profile.schedule, type=Schedule),
+        msgspec.json.decode(profile.summary, type=Summary),
+        profile.as_of,
+    )
+
+
+def _save(learner: Learner, state: State) -> None:
+    Profile.objects.filter(learner=learner).update(
+        schedule=msgspec.json.encode(state.schedule).decode(),
+        summary=msgspec.json.encode(state.summary).decode(),
+        as_of=state.as_of,
+    )

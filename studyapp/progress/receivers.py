@@ -1,0 +1,49 @@
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+from django.dispatch import receiver
+
+from studyapp.accounts.models import Learner
+from studyapp.accounts.signals import exporting, merged, merging
+from studyapp.catalog import live
+from studyapp.drills.models import Answer
+from studyapp.drills.recording import answers_recorded
+
+from . import profiles
+from .rounds import bring_back
+
+
+@receiver(answers_recorded)
+def count_answers(learner: Learner, answers: Sequence[Answer], **kwargs: object) -> None:
+    profiles.update(learner, answers)
+    for answer in answers:
+        bring_back(answer, live.current())
+
+
+@receiver(merging)
+def move_rows(guest: Learner, account: Learner, **kwargs: object) -> None:
+    guest.rounds.update(learner=account)
+    guest.bookmarks.exclude(item__in=account.bookmarks.values("item")).update(learner=account)
+    guest.sightings.exclude(source__in=account.sightings.values("source")).update(learner=account)
+
+
+@receiver(merged)
+def rebuild_profile(account: Learner, **kwargs: object) -> None:
+    profiles.rebuild(account)
+
+
+@receiver(exporting)
+def export_progress(learner: Learner, **kwargs: object) -> dict[str, Any]:
+    state = profiles.state_of(learner)
+    return {
+        "bookmarks": list(learner.bookmarks.values_list("item", flat=True)),
+        "rounds": list(learner.rounds.values("id", "started_at", "entries", "recall_first")),
+        "sightings": list(learner.sightings.values("misconception", "source", "seen_at")),
+        "schedule": {
+            skill: msgspec.structs.asdict(card) for skill, card in state.schedule.cards.items()
+        },
+        "misconceptions": {
+            id: {"times": b.times, "live": b.live} for id, b in state.summary.beliefs.items()
+        },
+    }

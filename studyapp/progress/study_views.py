@@ -1,0 +1,137 @@
+"""Studying: the day's round, self-quizzing, and the plan behind them."""
+
+from random import Random
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from studyapp.accounts.guests import ensure_learner, identity, learner_of, owned_or_404
+from studyapp.accounts.models import Learner
+from studyapp.catalog import live
+from studyapp.drills.feedback import misconceptions_in
+from studyapp.drills.playing import Play
+from studyapp.drills.selection import Selection, filter_choices
+from studyapp.drills.serving import serve
+from studyapp.server.addresses import local_address
+from studyapp.server.language import page_language
+
+from . import profiles
+from .agenda import Agenda
+from .forms import PlanForm, time_zones
+from .models import Round
+from .planning import Reason
+from .rounds import SOURCES, entries_of, start_round
+
+
+def agenda_of(request: HttpRequest) -> Agenda:
+    """A visitor gets the agenda of someone who has done nothing yet."""
+    identity(request)
+    learner = learner_of(request)
+    return Agenda(live.current(), profiles.state_of(learner), learner or Learner(), timezone.now())
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def study(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        return _start(request)
+    agenda = agenda_of(request)
+    latest = agenda.learner.rounds.order_by("-started_at").first() if agenda.learner.pk else None
+    is_unfinished = latest and any(entry.is_waiting for entry in entries_of(latest, agenda.catalog))
+    context = {"agenda": agenda, "unfinished": latest if is_unfinished else None}
+    return render(request, "progress/study.html", context | filter_choices(agenda.catalog))
+
+
+def _start(request: HttpRequest) -> HttpResponse:
+    catalog, learner, data = live.current(), ensure_learner(request), request.POST
+    if not learner.time_zone and (zone := str(data.get("time_zone"))) in time_zones():
+        learner.time_zone = zone
+        learner.save(update_fields=["time_zone"])
+        profiles.rebuild(learner)
+    source = next((source for source in SOURCES if source == data.get("source")), "")
+    selection = Selection.from_query(data, catalog)
+    round = start_round(
+        catalog, learner, timezone.now(), Random(), selection, source, "recall_first" in data
+    )
+    if round is None:
+        messages.info(request, _("Nothing matches that choice yet. Widen it, or study now."))
+        return redirect("progress:study")
+    return redirect(round)
+
+
+@never_cache
+@require_safe
+def round_summary(request: HttpRequest, round_id: UUID) -> HttpResponse:
+    round = owned_or_404(request, Round, round_id)
+    entries = entries_of(round, live.current())
+    if waiting := next((entry for entry in entries if entry.is_waiting), None):
+        return redirect("progress:round-item", round_id, waiting.number)
+    answers = [entry.answer for entry in entries if entry.answer]
+    context = {
+        "answers": answers,
+        "right": sum(answer.verdict == "right" for answer in answers),
+        "beliefs": misconceptions_in(answers, page_language()),
+        "agenda": agenda_of(request),
+    }
+    return render(request, "progress/round_summary.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def round_item(request: HttpRequest, round_id: UUID, number: int) -> HttpResponse:
+    round, catalog = owned_or_404(request, Round, round_id), live.current()
+    if not 1 <= number <= len(round.entries):
+        raise Http404
+    item_id, reason = round.entries[number - 1]
+    context = {"round": round, "number": number, "reason": Reason(reason).label}
+    play = Play(
+        request, round.attempt(number), {}, "progress/round_item.html", context, round.recall_first
+    )
+    if answer := play.recorded():
+        return play.show(answer)
+    if item_id not in catalog.items:
+        return redirect(round)
+    return play.ask(serve(catalog, catalog.items[item_id]))
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def plan(request: HttpRequest) -> HttpResponse:
+    identity(request)
+    learner = learner_of(request) or Learner()
+    initial = {"time_zone": learner.time_zone or "UTC"}
+    form = PlanForm(
+        request.POST if request.method == "POST" else None, instance=learner, initial=initial
+    )
+    if not form.is_valid():
+        return render(request, "progress/plan.html", {"form": form})
+    learner = ensure_learner(request)
+    for name, value in form.cleaned_data.items():
+        setattr(learner, name, value)
+    learner.save(update_fields=form.cleaned_data)
+    if "time_zone" in form.changed_data:
+        profiles.rebuild(learner)
+    messages.success(request, _("Saved."))
+    return redirect("progress:study")
+
+
+@require_POST
+def bookmark(request: HttpRequest, item_id: str) -> HttpResponse:
+    if item_id not in live.current().items:
+        raise Http404
+    learner, keep = ensure_learner(request), request.POST.get("keep") == "yes"
+    if keep:
+        learner.bookmarks.get_or_create(item=item_id)
+    else:
+        learner.bookmarks.filter(item=item_id).delete()
+    back = request.POST.get("back", "")
+    if "HX-Request" in request.headers:
+        return render(
+            request, "progress/bookmark.html", {"item": item_id, "kept": keep, "back": back}
+        )
+    return redirect(local_address(back) or "progress:study")
