@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -35,13 +36,22 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django.forms",
+    "axes",
     "django_htmx",
     "template_partials",
     "studyapp.server",
     "studyapp.accounts",
     "studyapp.reference",
     "studyapp.drills",
+    "studyapp.simulator",
+    "studyapp.progress",
+    "studyapp.exams",
     "studyapp.teaching",
+    "studyapp.teaching.editor",
+    "studyapp.teaching.cohorts",
+    "studyapp.teaching.bank",
+    "studyapp.diagnose",
+    "studyapp.lab",
 ]
 
 MIDDLEWARE = [
@@ -60,6 +70,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "studyapp.accounts.guests.guest_cookie_middleware",
+    "axes.middleware.AxesMiddleware",
 ]
 
 ROOT_URLCONF = "studyapp.urls"
@@ -116,6 +127,39 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # Accounts
 
 AUTH_USER_MODEL = "accounts.Learner"
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "accounts:login"
+LOGIN_REDIRECT_URL = "progress:study"
+LOGOUT_REDIRECT_URL = "reference:home"
+SESSION_COOKIE_AGE = 60 * 24 * 3600
+SIGNUP_OPEN = env.flag("SIGNUP", True)
+
+# By name and address together: one learner's typos must not lock out a class behind one address,
+# and a stranger must not be able to lock someone out from afar.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = True
+AXES_DISABLE_ACCESS_LOG = True
+AXES_USERNAME_CALLABLE = "studyapp.accounts.lockout.username"
+AXES_LOCKOUT_CALLABLE = "studyapp.accounts.lockout.locked_out"
+AXES_CLIENT_IP_CALLABLE = "studyapp.server.limits.client_address"
+
+EMAIL_HOST = env.text("EMAIL_HOST")
+EMAIL_PORT = env.number("EMAIL_PORT", 587)
+EMAIL_HOST_USER = env.text("EMAIL_USER")
+EMAIL_HOST_PASSWORD = env.text("EMAIL_PASSWORD")
+EMAIL_USE_SSL = EMAIL_PORT == 465
+EMAIL_USE_TLS = env.flag("EMAIL_TLS", True) and not EMAIL_USE_SSL
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = env.text("EMAIL_FROM", "studyapp@localhost")
 
 # Languages
 
@@ -170,6 +214,7 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
+        "axes": {"level": "ERROR"},
         "studyapp": {"level": "INFO"},
         "studyapp.requests": {"level": "INFO" if env.flag("ACCESS_LOG") else "WARNING"},
     },

@@ -6,9 +6,19 @@ from studyapp.server import errors, health
 urlpatterns = [
     path("healthz", health.healthz, name="healthz"),
     path("readyz", health.readyz, name="readyz"),
+    path("lab/", include("studyapp.lab.api_urls")),
     *i18n_patterns(
         path("", include("studyapp.reference.urls")),
         path("", include("studyapp.drills.urls")),
+        path("", include("studyapp.progress.urls")),
+        path("exams/", include("studyapp.exams.urls")),
+        path("accounts/", include("studyapp.accounts.urls")),
+        path("simulator/", include("studyapp.simulator.urls")),
+        path("teach/content/", include("studyapp.teaching.editor.urls")),
+        path("", include("studyapp.teaching.cohorts.urls")),
+        path("", include("studyapp.teaching.bank.urls")),
+        path("diagnose/", include("studyapp.diagnose.urls")),
+        path("lab/", include("studyapp.lab.urls")),
     ),
 ]
 

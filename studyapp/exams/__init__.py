@@ -1,0 +1,1 @@
+"""Timed sittings in the form of the real exam."""

@@ -1,0 +1,78 @@
+"""How a finished sitting went. Scores are read from the answers, so a regrade shows at once."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.utils.translation import gettext_lazy as _
+
+from studyapp.drills.feedback import Feedback, feedback, feedback_on
+from studyapp.drills.models import Answer, Verdict
+from studyapp.progress.summary import Tally
+
+from .models import Question, Sitting
+
+OBJECTIVE_NAMES = {
+    "layer": _("Isolate the layer"),
+    "error-type": _("Identify the error type"),
+    "recovery": _("Select the recovery"),
+    "trace": _("Analyse a trace"),
+}
+
+
+@dataclass(frozen=True)
+class Line:
+    question: Question
+    answer: Answer | None
+    language: str
+
+    @property
+    def is_right(self) -> bool:
+        return self.answer is not None and self.answer.verdict == Verdict.RIGHT
+
+    @property
+    def title(self) -> str:
+        return self.question.exercise(self.language).title
+
+    @property
+    def feedback(self) -> Feedback:
+        if self.answer:
+            return feedback_on(self.answer, self.language)
+        return feedback(self.question.exercise(self.language), {})
+
+
+def lines_of(sitting: Sitting, language: str) -> list[Line]:
+    questions = {sitting.attempt(question.number): question for question in sitting.questions.all()}
+    answers = {
+        a.attempt: a
+        for a in Answer.objects.filter(learner=sitting.learner_id, attempt__in=questions)
+    }
+    return [
+        Line(question, answers.get(attempt), language) for attempt, question in questions.items()
+    ]
+
+
+def by_objective(lines: Iterable[Line]) -> list[tuple[str, Tally]]:
+    tallies = {objective: Tally() for objective in OBJECTIVE_NAMES}
+    for line in lines:
+        tallies[line.question.exercise().objective].add(line.is_right)
+    return [
+        (str(OBJECTIVE_NAMES[objective]), tally)
+        for objective, tally in tallies.items()
+        if tally.total
+    ]
+
+
+def scores(sittings: Iterable[Sitting]) -> dict[UUID, Tally]:
+    """By finished sitting, in one query."""
+    finished = [sitting for sitting in sittings if sitting.finished_at]
+    tallies = {sitting.id: Tally(0, sitting.size) for sitting in finished}
+    right = Answer.objects.filter(
+        learner__in={sitting.learner_id for sitting in finished},
+        attempt__startswith="exam:",
+        verdict=Verdict.RIGHT,
+    )
+    for attempt in right.values_list("attempt", flat=True):
+        if tally := tallies.get(UUID(attempt.split(":")[1])):
+            tally.right += 1
+    return tallies

@@ -1,0 +1,161 @@
+from random import Random
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
+from django_htmx.http import HttpResponseClientRedirect
+
+from studyapp.accounts.guests import ensure_learner, identity, learner_of, owned_or_404
+from studyapp.catalog import live
+from studyapp.drills.feedback import misconceptions_in
+from studyapp.grading.options import in_order
+from studyapp.progress.summary import Tally
+from studyapp.server.language import page_language
+
+from . import reports, sittings
+from .forms import StartForm
+from .models import Question, Sitting
+
+SITTINGS_LISTED = 30
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def home(request: HttpRequest) -> HttpResponse:
+    identity(request)
+    learner, now = learner_of(request), timezone.now()
+    mine = learner.sittings.order_by("-started_at") if learner else Sitting.objects.none()
+    sittings.finish_overdue(mine, now)
+    past = list(mine[:SITTINGS_LISTED])
+    running = next((sitting for sitting in past if sitting.finished_at is None), None)
+    form = StartForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            size, extra_time = form.cleaned_data["size"], form.cleaned_data["extra_time"] or 0
+            return redirect(
+                running
+                or sittings.start(
+                    live.current(), ensure_learner(request), size, extra_time, now, Random()
+                )
+            )
+        except sittings.NothingToAsk:
+            form.add_error(None, _("This course has no item that fits an exam yet."))
+    scores = reports.scores(past)
+    context = {
+        "form": form,
+        "learner": learner,
+        "running": running,
+        "past": [(sitting, scores[sitting.id]) for sitting in past if sitting.id in scores],
+    }
+    return render(request, "exams/home.html", context)
+
+
+@never_cache
+@require_safe
+def sitting_page(request: HttpRequest, sitting_id: UUID) -> HttpResponse:
+    """Where the learner left off, or the report once it is over."""
+    sitting = _sitting(request, sitting_id)
+    if sitting.finished_at is None:
+        return redirect(_address(sitting, sitting.viewing))
+    lines = reports.lines_of(sitting, page_language())
+    context = {
+        "sitting": sitting,
+        "lines": lines,
+        "score": Tally(sum(line.is_right for line in lines), len(lines)),
+        "objectives": reports.by_objective(lines),
+        "beliefs": misconceptions_in(
+            [line.answer for line in lines if line.answer], page_language()
+        ),
+        "pace": sittings.SECONDS_AN_ITEM,
+    }
+    return render(request, "exams/report.html", context)
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def question_page(request: HttpRequest, sitting_id: UUID, number: int) -> HttpResponse:
+    sitting = _sitting(request, sitting_id)
+    if not 1 <= number <= sitting.size:
+        raise Http404
+    question = get_object_or_404(sitting.questions, number=number)
+    if request.method == "POST":
+        return _save(request, sitting, question)
+    if sitting.finished_at:
+        feedback = reports.lines_of(sitting, page_language())[number - 1].feedback
+        context = {
+            "sitting": sitting,
+            "question": question,
+            "feedback": feedback,
+            "exercise": feedback.exercise,
+        }
+        return render(request, "exams/feedback.html", context)
+    sittings.turn_to(sitting, number, timezone.now())
+    exercise = question.exercise(page_language())
+    step = exercise.steps[0]
+    options = in_order(step, sitting.attempt(number))
+    shown = {"question": question, "exercise": exercise, "step": step, "options": options}
+    return render(request, "exams/question.html", _under_way(sitting) | shown)
+
+
+def _save(request: HttpRequest, sitting: Sitting, question: Question) -> HttpResponse:
+    data = request.POST
+    chosen, struck = data.getlist("choice"), data.getlist("struck")
+    try:
+        sittings.save_choices(
+            question, page_language(), chosen, struck, "flagged" in data, timezone.now()
+        )
+    except sittings.TimeIsUp:
+        messages.error(request, _("This exam is over, so that last change was not saved."))
+        report = sitting.get_absolute_url()
+        return (
+            HttpResponseClientRedirect(report)
+            if "HX-Request" in request.headers
+            else redirect(report)
+        )
+    if "go" not in data and "HX-Request" in request.headers:
+        return HttpResponse(_("Saved."), content_type="text/plain; charset=utf-8")
+    numbers = {str(number): number for number in range(sitting.size + 1)}
+    return redirect(_address(sitting, numbers.get(str(data.get("go")), question.number)))
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def review(request: HttpRequest, sitting_id: UUID) -> HttpResponse:
+    """The last look before submitting, and the submission."""
+    sitting = _sitting(request, sitting_id)
+    if request.method == "POST":
+        sittings.finish(sitting, timezone.now())
+    if sitting.finished_at:
+        return redirect(sitting)
+    sittings.turn_to(sitting, 0, timezone.now())
+    questions = list(sitting.questions.all())
+    counts = {
+        "unanswered": sum(not question.is_answered for question in questions),
+        "flagged": sum(question.flagged for question in questions),
+        "questions": questions,
+    }
+    return render(request, "exams/review.html", _under_way(sitting) | counts)
+
+
+def _sitting(request: HttpRequest, sitting_id: UUID) -> Sitting:
+    sitting, now = owned_or_404(request, Sitting, sitting_id), timezone.now()
+    if sitting.finished_at is None and not sitting.is_open(now):
+        sittings.finish(sitting, now)
+    return sitting
+
+
+def _under_way(sitting: Sitting) -> dict[str, object]:
+    left = max(0, int((sitting.deadline - timezone.now()).total_seconds()))
+    return {"sitting": sitting, "seconds_left": left, "questions": sitting.questions.all()}
+
+
+def _address(sitting: Sitting, number: int) -> str:
+    if number:
+        return reverse("exams:question", args=[sitting.id, number])
+    return reverse("exams:review", args=[sitting.id])

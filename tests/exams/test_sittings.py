@@ -1,0 +1,129 @@
+from collections import Counter
+from datetime import timedelta
+from random import Random
+
+import pytest
+from django.db.models import F
+
+from studyapp.catalog import live
+from studyapp.drills.models import Answer
+from studyapp.exams import sittings
+from studyapp.exams.models import Sitting
+from studyapp.progress.profiles import replay, state_of
+from tests.answers import answer_at, day
+from tests.pages import offered, soup, text, verdict
+
+
+def start(learner, size=10, extra_time=0, seed=0):
+    return sittings.start(live.current(), learner, size, extra_time, day(0), Random(seed))
+
+
+@pytest.fixture
+def exam(client, learner, course):
+    """The address of a running exam, and that of its question on night-audit."""
+    client.post("/en/exams/", {"size": 10})
+    sitting = Sitting.objects.get()
+    [number] = [q.number for q in sitting.questions.all() if q.exercise().id == "night-audit"]
+    return sitting.get_absolute_url(), f"{sitting.get_absolute_url()}{number}/"
+
+
+@pytest.mark.parametrize(
+    ("size", "extra", "seconds"), [(10, 0, 1360), (20, 25, 3400), (53, 100, 14416)]
+)
+def test_a_paper_is_spread_over_the_objectives_at_the_real_pace(learner, size, extra, seconds):
+    sitting = start(learner, size, extra)
+    exercises = [question.exercise() for question in sitting.questions.all()]
+    counts = Counter(exercise.objective for exercise in exercises)
+    assert (sitting.deadline - day(0)).total_seconds() == seconds
+    assert len({exercise.id for exercise in exercises}) == size
+    assert len(counts) == 4
+    assert max(counts.values()) - min(counts.values()) <= 1
+    for exercise in exercises:
+        [step] = exercise.steps
+        assert sum(option.earns_credit for option in step.options) == step.count
+
+
+def test_unseen_items_come_first(learner):
+    first = {question.exercise().id for question in start(learner, 20).questions.all()}
+    for number, item in enumerate(sorted(first)):
+        answer_at(learner, item, day(-9, number))
+    assert first.isdisjoint(
+        question.exercise().id for question in start(learner, 20).questions.all()
+    )
+
+
+def test_time_goes_to_the_question_on_screen(learner):
+    sitting = start(learner)
+    for number, seconds in ((2, 30), (1, 40), (0, 45)):
+        sitting.refresh_from_db()
+        sittings.turn_to(sitting, number, day(0) + timedelta(seconds=seconds))
+    sittings.finish(sitting, day(0) + timedelta(seconds=90))
+    assert [question.seconds for question in sitting.questions.all()][:3] == [35, 10, 0]
+
+
+def test_choices_flags_and_strikes_survive_a_reload_and_a_change_of_language(client, exam):
+    _, question = exam
+    order = offered(client.get(question), "choice")
+    changes = {"choice": "backoff", "struck": ["shrink-payload", "never-offered"], "flagged": "on"}
+    assert client.post(question, changes, headers={"HX-Request": "true"}).text == "Saved."
+    page = client.get(question.replace("/en/", "/fr/"))
+    ticked = {(box["name"], box.get("value")) for box in soup(page).select("input[checked]")}
+    assert ticked == {("choice", "backoff"), ("struck", "shrink-payload"), ("flagged", None)}
+    assert offered(page, "choice") == order
+
+
+def test_nothing_of_the_key_is_sent_before_the_end(client, exam):
+    report, question = exam
+    client.post(question, {"choice": "backoff"})
+    for path in (report, question, f"{report}review/", "/en/exams/", "/en/accounts/export/"):
+        page = client.get(path, follow=True).text
+        assert not any(
+            secret in page
+            for secret in ("outlasts", "monthly cap", "data-verdict", "retry-everything")
+        )
+
+
+def test_the_report_scores_explains_and_feeds_the_review_once(client, learner, exam):
+    report, question = exam
+    client.post(question, {"choice": "backoff"})
+    for _ in range(2):
+        page = client.post(f"{report}review/", follow=True)
+    assert text(page, "#score") == "0/2"
+    assert "Select the recovery0%0/1" in text(page)
+    assert "Retry storm" in text(page, ".misconception")
+    assert "The cap outlasts any delay." in text(client.get(question))
+    assert Answer.objects.count() == 1
+    assert state_of(learner).summary.live_beliefs == ["retry-everything"]
+    assert state_of(learner) == replay(learner)
+
+
+def test_select_n_is_all_or_nothing(learner, course):
+    sitting = start(learner)
+    [question] = [q for q in sitting.questions.all() if q.exercise().id == "two-statuses"]
+    everything = [option.id for option in question.exercise().steps[0].options]
+    sittings.save_choices(question, "en", everything, [], False, day(0))
+    sittings.finish(sitting, day(0))
+    assert Answer.objects.get().verdict == "wrong"
+
+
+def test_an_answer_after_the_deadline_is_refused_and_the_earlier_one_kept(client, exam):
+    _, question = exam
+    client.post(question, {"choice": "raise-limit"})
+    Sitting.objects.update(deadline=F("started_at"))
+    page = client.post(question, {"choice": "backoff"}, follow=True)
+    assert "that last change was not saved" in text(page)
+    assert text(page, "#score") == "1/2"
+
+
+def test_a_sitting_keeps_its_wording_and_key(client, course, exam):
+    report, question = exam
+    course.edit("en/scenarios/night-audit.md", "recovery: raise-limit", "recovery: fix-billing")
+    course.edit("en/scenarios/night-audit.md", "A hotel chain", "A ferry line")
+    assert "A hotel chain" in text(client.get(question))
+    client.post(question, {"choice": "raise-limit"})
+    client.post(f"{report}review/")
+    assert verdict(client.get(question)) == "right"
+
+
+def test_starting_again_returns_to_the_running_exam(client, exam):
+    assert client.post("/en/exams/", {"size": 53}).url == exam[0]
