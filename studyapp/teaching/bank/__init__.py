@@ -1,0 +1,1 @@
+"""Looking after the bank: item statistics, reports, regrading and exports."""

@@ -1,0 +1,44 @@
+from django.conf import settings
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from studyapp.drills.models import Answer, Snapshot, Verdict
+
+LONGEST_COMMENT = 1000
+
+
+class Problem(models.TextChoices):
+    KEY = "key", _("The key looks wrong")
+    UNCLEAR = "unclear", _("The wording is unclear")
+    TRANSLATION = "translation", _("The translation is faulty")
+    OUTDATED = "outdated", _("The API no longer behaves like this")
+    OTHER = "other", _("Something else")
+
+
+class Report(models.Model):
+    """What a learner says is wrong with an item. Instructors never see who sent it."""
+
+    learner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, "reports")
+    item = models.CharField(max_length=80)
+    language = models.CharField(max_length=2)
+    problem = models.CharField(max_length=11, choices=Problem)
+    comment = models.TextField(blank=True)
+    sent_at = models.DateTimeField()
+    resolved = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"{self.item}: {self.problem}"
+
+
+class Correction(models.Model):
+    """What an answer was before a regrade."""
+
+    learner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, "corrections")
+    answer = models.ForeignKey(Answer, models.CASCADE, "corrections")
+    old_snapshot = models.ForeignKey(Snapshot, models.PROTECT, "+", db_index=False)
+    old_verdict = models.CharField(max_length=6, choices=Verdict)
+    made_at = models.DateTimeField()
+    dismissed = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"Answer {self.answer_id} was {self.old_verdict}"

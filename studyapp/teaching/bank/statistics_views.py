@@ -1,0 +1,70 @@
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from studyapp.accounts.models import Learner
+from studyapp.catalog import live
+from studyapp.server.language import page_language
+from studyapp.teaching.access import instructor_required
+
+from . import statistics
+from .samples import first_attempts
+
+ITEMS_A_PAGE = 50
+WHOLE_SITE = "site"
+
+
+@require_safe
+@instructor_required
+def item_list(request: HttpRequest, instructor: Learner) -> HttpResponse:
+    sample = first_attempts(live.current(), _learners(request, instructor), page_language())
+    figures = statistics.analyse(sample.attempts)
+    context = {
+        "page": Paginator(figures, ITEMS_A_PAGE).get_page(request.GET.get("page")),
+        "outdated": sample.outdated.total(),
+    }
+    return render(request, "teaching/bank/statistics.html", _shared(request, instructor) | context)
+
+
+@require_safe
+@instructor_required
+def item_page(request: HttpRequest, instructor: Learner, item_id: str) -> HttpResponse:
+    catalog = live.current()
+    if item_id not in catalog.items:
+        raise Http404
+    sample = first_attempts(catalog, _learners(request, instructor), page_language())
+    forms = statistics.analyse(sample.attempts, only=item_id)
+    context = {
+        "item": catalog.items[item_id],
+        "forms": sorted(forms, key=lambda figures: figures.exam_form),
+        "outdated": sample.outdated[item_id],
+    }
+    return render(request, "teaching/bank/item.html", _shared(request, instructor) | context)
+
+
+def _learners(request: HttpRequest, instructor: Learner) -> QuerySet[Learner]:
+    chosen = request.GET.get("cohort", "")
+    if chosen == WHOLE_SITE:
+        return Learner.objects.filter(is_instructor=False)  # Instructors know the keys.
+    cohorts = [cohort for cohort in instructor.cohorts.all() if chosen in ("", str(cohort.pk))]
+    if chosen and not cohorts:
+        raise Http404
+    return Learner.objects.filter(memberships__cohort__in=cohorts)
+
+
+def _shared(request: HttpRequest, instructor: Learner) -> dict[str, object]:
+    return {
+        "cohorts": [
+            (str(cohort.pk), cohort.name) for cohort in instructor.cohorts.order_by("name")
+        ],
+        "chosen": request.GET.get("cohort", ""),
+        "fewest": {
+            "others": statistics.FEWEST_OTHERS,
+            "discrimination": statistics.FEWEST_FOR_DISCRIMINATION,
+            "key": statistics.FEWEST_FOR_SUSPECT_KEY,
+            "unpicked": statistics.FEWEST_FOR_UNPICKED,
+            "language": statistics.FEWEST_PER_LANGUAGE,
+        },
+    }
