@@ -1,0 +1,10 @@
+from django.urls import path
+
+from . import views
+
+app_name = "lab"
+urlpatterns = [
+    path("", views.home, name="home"),
+    path("runs/<uuid:run_id>/", views.run, name="run"),
+    path("lab_starter.py", views.starter, name="starter"),
+]
