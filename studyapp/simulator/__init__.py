@@ -1,0 +1,1 @@
+"""The retry-storm simulator."""
