@@ -23,6 +23,9 @@ from .keys import Comparison, Obstacle, compare
 from .models import Correction
 
 ANSWERS_A_TRANSACTION = 500
+# A rebuild holds SQLite's write lock, and hundreds in a row make other learners wait for seconds.
+# The profiles past this number are rebuilt from their answers when they are next needed.
+PROFILES_AT_ONCE = 30
 _WORST_FIRST = (Verdict.WRONG, Verdict.PARTLY, Verdict.RIGHT)
 
 
@@ -125,9 +128,8 @@ def apply(plans: Iterable[ItemPlan], now: datetime) -> int:
         store_snapshots(*(comparison.snapshot for comparison in one.comparisons.values()))
         for batch in _batches(one.changes):
             regraded += _rewrite(batch, one.comparisons[batch[0].snapshot].snapshot.digest, now)
-    for pk in sorted(set(regraded)):
-        if learner := Learner.objects.filter(pk=pk).first():
-            profiles.rebuild(learner)
+    for learner in Learner.objects.filter(pk__in=sorted(set(regraded))[:PROFILES_AT_ONCE]):
+        profiles.rebuild(learner)
     return len(regraded)
 
 
@@ -159,6 +161,6 @@ def _rewrite(batch: Sequence[Change], new_snapshot: str, now: datetime) -> list[
     )
     answers.update(snapshot=new_snapshot, verdict=batch[0].after)
     learners = [correction.learner_id for correction in corrections]
-    # A missing profile is rebuilt when it is next needed, so a crash leaves none out of date.
+    # In the same transaction, so that no profile is ever out of date, even after a crash.
     Profile.objects.filter(learner__in=learners).delete()
     return learners
