@@ -1,0 +1,95 @@
+"""The table that says which evidence in a pasted failure means which class."""
+
+import re
+
+from django.utils.translation import gettext_lazy as _
+
+from .problems import Report
+from .schema import Column, Holds
+from .tables import Row, Tables
+from .text import as_ids
+
+RANKS = tuple("123456789")
+SERVICES = ("claude", "other")
+SHORTEST_PHRASE = 4  # Letters and digits.
+# What the code extracts, and the values that each can take. None stands for any word.
+CONDITIONS: dict[str, tuple[str, ...] | None] = {
+    "status": (*map(str, range(200, 600)), "4xx", "5xx"),
+    "stop": None,
+    "content": ("empty",),
+    "tool": ("error", "empty"),
+    "wait": ("short", "long"),
+    "message": ("missing", "field"),
+    "retries": ("shown",),
+}
+_CONDITION = re.compile(r"(\w+) ?= ?(\w+)")
+_PATTERN_SYNTAX = re.compile(r"\.[*+]|\\[dswb]|[|^*]")
+_OUTLOOK = ("yes", "no", "depends")
+
+COLUMNS = (
+    Column("Rank", "Rang", Holds.CODE),
+    Column("When", "Quand", Holds.TERM),
+    Column("And", "Et", Holds.TERM, optional=True),
+    Column("Unless", "Sauf", Holds.TERM, optional=True),
+    Column("Service", "Service", Holds.CODE, optional=True),
+    Column("Class", "Classe", Holds.ROWS, ("classes",), optional=True),
+    Column("Also", "Aussi", Holds.ROWS, ("classes",), optional=True),
+    Column("Recovery", "Reprise", Holds.ROW, ("recoveries",), optional=True),
+    Column("Retry helps", "Réessayer aide", Holds.KEYWORD, keywords=_OUTLOOK, optional=True),
+    Column("SDK retries", "Le SDK réessaie", Holds.KEYWORD, keywords=_OUTLOOK, optional=True),
+    Column("See", "Voir", Holds.FACTS, optional=True),
+    Column("Meaning", "Sens"),
+)
+
+
+def terms(row: Row, key: str) -> list[str]:
+    """The phrases and conditions in a cell. Any one of them satisfies it."""
+    return [term for part in row.value(key).split(";") if (term := part.strip(" `").lower())]
+
+
+def condition(term: str) -> tuple[str, str] | None:
+    """The name and value of a term such as status=429, or None for a phrase."""
+    match = _CONDITION.fullmatch(term)
+    return (match[1], match[2]) if match else None
+
+
+def letters(phrase: str) -> str:
+    return "".join(filter(str.isalnum, phrase))
+
+
+def services(row: Row) -> tuple[str, ...]:
+    return as_ids(row.value("service"))
+
+
+def check(row: Row, tables: Tables, report: Report) -> None:
+    if row.value("rank"):
+        report.known(row.line, row.value("rank"), RANKS, "Rank")
+    for service in services(row):
+        report.known(row.line, service, SERVICES, "Service")
+    for key in ("when", "and", "unless"):
+        for term in terms(row, key):
+            _check_term(term, row.line, report)
+
+    classes, recovery = row.values("class"), row.value("recovery")
+    if bool(classes) == bool(services(row)):
+        report.error(row.line, _("fill either “Class” or “Service” in this row."))
+    elif len(classes) != 1:
+        if recovery:
+            report.error(row.line, _("only a row with one class has a recovery. Empty that cell."))
+    elif not (recovery and row.value("retry-helps")):
+        report.error(row.line, _("a row with one class needs “Recovery” and “Retry helps”."))
+    elif recovery in tables.rows("recoveries") and (fitting := tables.recoveries_of(classes[0])):
+        report.known(row.line, recovery, fitting, f"Recovery ({classes[0]})")
+
+
+def _check_term(term: str, line: int, report: Report) -> None:
+    if found := condition(term):
+        name, value = found
+        if report.known(line, name, CONDITIONS, term) and (values := CONDITIONS[name]):
+            report.known(line, value, values, name)
+    elif _PATTERN_SYNTAX.search(term):
+        message = _("“{term}” looks like a pattern. Write plain phrases, separated by semicolons.")
+        report.error(line, message, term=term)
+    elif len(letters(term)) < SHORTEST_PHRASE or letters(term).isdigit():
+        message = _("“{term}” would match by accident. Write a longer phrase, or a condition.")
+        report.error(line, message, term=term)

@@ -1,0 +1,1 @@
+"""From a pasted failure to its class."""

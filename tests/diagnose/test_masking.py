@@ -1,0 +1,48 @@
+import re
+
+import pytest
+
+from studyapp.diagnose.masking import MASK, masked
+
+from .pastes import KEY, KEY_BODY, disguises, outcome
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        f"export KEY={KEY}",
+        f"headers={{'x-api-key': '{KEY_BODY}'}}",
+        f"('x-api-key', '{KEY_BODY}')",
+        f"Authorization: Bearer {KEY_BODY[:40]}.{KEY_BODY[40:]}",
+        f"AWS_SECRET_ACCESS_KEY={KEY_BODY}",
+        f"GET /v1/models?key={KEY_BODY}&page=2",
+        f"using sk-or-v1-{KEY_BODY}",
+    ],
+)
+def test_no_piece_of_a_key_survives_at_any_width(line):
+    pieces = {KEY_BODY[at : at + 5] for at in range(len(KEY_BODY) - 4)}
+    for paste in disguises(f"{line} was sent", widths=range(8, 121)):
+        result = masked(paste)
+        assert MASK in result, paste
+        assert not [piece for piece in pieces if piece in re.sub(r"\s", "", result)], paste
+        assert masked(result) == result
+
+
+@pytest.mark.parametrize("line", ["Error code: 529", "529 Overloaded", "overloaded_error"])
+def test_the_line_after_a_key_is_left_to_be_read(shipped, line):
+    assert masked(f"{KEY}\n{line}") == f"{MASK}\n{line}"
+    assert outcome(f"{KEY}\n{line}", shipped) == "backoff"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "task-0123456789abcdef0123 req_011EXAMPLE0000000000000001",
+        "invalid x-api-key', 'request_id': 'req_011EXAMPLE0000000000000001'",
+        "api_key=os.environ['ANTHROPIC_API_KEY'], max_tokens=1024",
+        "api_key=settings.anthropic_api_key",
+        "Invalid bearer token",
+    ],
+)
+def test_what_is_not_a_key_stays(text):
+    assert masked(text) == text
