@@ -1,0 +1,1 @@
+"""Cohorts, their assignments and their dashboards."""

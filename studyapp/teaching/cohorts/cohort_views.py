@@ -1,0 +1,137 @@
+"""An instructor's cohorts: the dashboard, the members and the results."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from studyapp.accounts.models import Learner
+from studyapp.catalog import live
+from studyapp.progress.confusion import confusion_matrix
+from studyapp.progress.profiles import summaries_of
+from studyapp.progress.summary import Summary
+from studyapp.teaching.access import instructor_required
+
+from .forms import CohortForm
+from .misconceptions import spreads, to_teach
+from .models import Cohort, new_code
+from .spreadsheet import results_csv
+from .standings import completions
+
+LEARNERS_A_MAP = 25
+LEARNERS_A_PAGE = 50
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@instructor_required
+def cohort_list(request: HttpRequest, instructor: Learner) -> HttpResponse:
+    data = request.POST if request.method == "POST" else None
+    form = CohortForm(data, instance=Cohort(instructor=instructor))
+    if form.is_valid():
+        return redirect(form.save())
+    cohorts = instructor.cohorts.annotate(size=Count("memberships")).order_by("-pk")
+    return render(request, "teaching/cohorts/list.html", {"cohorts": cohorts, "form": form})
+
+
+@require_safe
+@instructor_required
+def dashboard(request: HttpRequest, instructor: Learner, pk: int) -> HttpResponse:
+    cohort, catalog = get_object_or_404(instructor.cohorts, pk=pk), live.current()
+    names = cohort.names()
+    # First, since it closes overdue exams, whose answers change the summaries.
+    completion = completions(catalog, cohort, names, timezone.now())
+    summaries = summaries_of(names)
+    ranked = spreads(catalog, summaries.values())
+    page = Paginator(list(names), LEARNERS_A_MAP).get_page(request.GET.get("page"))
+    shown = [summaries.get(id, Summary()).beliefs for id in page]
+    context = {
+        "cohort": cohort,
+        "size": len(names),
+        "active": sum(summary.answers > 0 for summary in summaries.values()),
+        "answers": sum(summary.answers for summary in summaries.values()),
+        "to_teach": to_teach(catalog, ranked),
+        "completions": completion,
+        "page": page,
+        "names": [names[id] for id in page],
+        "heat": [(spread, [beliefs.get(spread.row.id) for beliefs in shown]) for spread in ranked],
+        "matrix": confusion_matrix(catalog, summaries.values()),
+    }
+    return render(request, "teaching/cohorts/dashboard.html", context)
+
+
+@require_safe
+@instructor_required
+def members(request: HttpRequest, instructor: Learner, pk: int) -> HttpResponse:
+    cohort = get_object_or_404(instructor.cohorts, pk=pk)
+    names = cohort.names()
+    page = Paginator(list(names), LEARNERS_A_PAGE).get_page(request.GET.get("page"))
+    summaries = summaries_of(page)
+    rows = [(id, names[id], summaries.get(id, Summary())) for id in page]
+    context = {"cohort": cohort, "page": page, "rows": rows}
+    return render(request, "teaching/cohorts/members.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@instructor_required
+def remove_member(
+    request: HttpRequest, instructor: Learner, pk: int, learner_id: int
+) -> HttpResponse:
+    cohort = get_object_or_404(instructor.cohorts, pk=pk)
+    membership = get_object_or_404(cohort.memberships, learner__pk=learner_id)
+    if request.method != "POST":
+        context = {"cohort": cohort, "name": membership.learner.username}
+        return render(request, "teaching/cohorts/remove.html", context)
+    membership.delete()
+    messages.success(request, _("The learner has been removed."))
+    return redirect("cohorts:members", pk)
+
+
+@require_POST
+@instructor_required
+def renew_link(request: HttpRequest, instructor: Learner, pk: int) -> HttpResponse:
+    cohort = get_object_or_404(instructor.cohorts, pk=pk)
+    cohort.code = new_code()
+    cohort.save(update_fields=["code"])
+    messages.success(request, _("Here is the new link. The old one no longer works."))
+    return redirect("cohorts:members", pk)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@instructor_required
+def cohort_settings(request: HttpRequest, instructor: Learner, pk: int) -> HttpResponse:
+    cohort = get_object_or_404(instructor.cohorts, pk=pk)
+    form = CohortForm(request.POST if request.method == "POST" else None, instance=cohort)
+    if not form.is_valid():
+        return render(request, "teaching/cohorts/settings.html", {"cohort": cohort, "form": form})
+    cohort.save(update_fields=["name"])
+    messages.success(request, _("Saved."))
+    return redirect(cohort)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@instructor_required
+def delete_cohort(request: HttpRequest, instructor: Learner, pk: int) -> HttpResponse:
+    cohort = get_object_or_404(instructor.cohorts, pk=pk)
+    if request.method != "POST":
+        return render(request, "teaching/cohorts/delete.html", {"cohort": cohort})
+    cohort.delete()
+    messages.success(request, _("The cohort has been deleted."))
+    return redirect("cohorts:list")
+
+
+@require_safe
+@instructor_required
+def results(request: HttpRequest, instructor: Learner, pk: int) -> HttpResponse:
+    cohort, now = get_object_or_404(instructor.cohorts, pk=pk), timezone.now()
+    name = f"{slugify(cohort.name) or 'studyapp'}-{now.astimezone(instructor.zone):%Y-%m-%d}.csv"
+    return HttpResponse(
+        results_csv(live.current(), cohort, now),
+        content_type="text/csv; charset=utf-8",
+        headers={"Content-Disposition": content_disposition_header(True, name)},
+    )

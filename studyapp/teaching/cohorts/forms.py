@@ -1,0 +1,158 @@
+from datetime import date, datetime, time
+from zoneinfo import ZoneInfo
+
+from django import forms
+from django.db import transaction
+from django.forms.utils import ErrorList
+from django.http import QueryDict
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from studyapp.accounts.models import Learner
+from studyapp.catalog import live
+from studyapp.exams.forms import extra_time_choices, size_choices
+from studyapp.exams.sittings import SIZES
+from studyapp.progress import profiles
+from studyapp.progress.forms import EXAM_YEARS, time_zones
+
+from .models import Assignment, Cohort, Work
+
+MOST_ITEMS = 50
+END_OF_DAY = time(23, 59)
+
+
+class CohortForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = Cohort
+        fields = ("name",)
+        labels = {"name": _("Name of the cohort")}
+
+
+def _check_year(day: date) -> None:
+    if day.year not in EXAM_YEARS:
+        raise forms.ValidationError(_("Check the year of this date."))
+
+
+class DueForm(forms.Form):
+    """A date and a time, as the instructor's clock reads."""
+
+    due_date = forms.DateField(
+        label=_("Due date"),
+        validators=[_check_year],
+        widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"),
+    )
+    due_time = forms.TimeField(
+        label=_("Due time"), initial=END_OF_DAY, widget=forms.TimeInput({"type": "time"}, "%H:%M")
+    )
+
+    def __init__(self, data: QueryDict | None, zone: ZoneInfo, due_at: datetime | None) -> None:
+        super().__init__(data)
+        self.zone = zone
+        self.fields["due_time"].help_text = _("Time zone: {zone}").format(zone=zone.key)
+        if due_at:
+            local = due_at.astimezone(zone)
+            self.initial.update(due_date=local.date(), due_time=local.time())
+
+    @property
+    def due_at(self) -> datetime:
+        data = self.cleaned_data
+        return datetime.combine(data["due_date"], data["due_time"], self.zone)
+
+
+class AssignmentForm(DueForm):
+    """What can still be changed once learners have it."""
+
+    title = forms.CharField(label=_("Title"), max_length=80)
+    field_order = ["title"]
+
+    def __init__(self, data: QueryDict | None, instructor: Learner, assignment: Assignment) -> None:
+        super().__init__(data, instructor.zone, assignment.due_at if assignment.pk else None)
+        self.instructor, self.assignment = instructor, assignment
+        self.initial["title"] = assignment.title
+        if not instructor.time_zone and not assignment.pk:
+            self.fields["due_time"].help_text = ""
+            self.fields["time_zone"] = forms.ChoiceField(
+                label=_("Your time zone"),
+                choices=[(name, name.replace("_", " ")) for name in time_zones()],
+                initial="UTC",
+                # The browser proposes its own, but must not undo a choice that was sent.
+                widget=forms.Select({"data-time-zone": not self.is_bound}),
+            )
+
+    def clean(self) -> None:
+        if zone := self.cleaned_data.get("time_zone"):
+            self.zone = ZoneInfo(zone)
+        if not self.errors and not self.assignment.pk and self.due_at < timezone.now():
+            self.add_error("due_date", _("This date and time have already passed."))
+
+    @transaction.atomic
+    def save(self) -> Assignment:
+        data, assignment = self.cleaned_data, self.assignment
+        if "time_zone" in data:
+            self.instructor.time_zone = data["time_zone"]
+            self.instructor.save(update_fields=["time_zone"])
+            profiles.rebuild(self.instructor)
+        assignment.title, assignment.due_at = data["title"], self.due_at
+        assignment.items = data.get("items", assignment.items)
+        assignment.exam_size = data.get("exam_size", assignment.exam_size)
+        assignment.save()
+        return assignment
+
+
+class ExamForm(AssignmentForm):
+    exam_size = forms.TypedChoiceField(
+        label=_("Length"),
+        choices=size_choices,
+        coerce=int,
+        initial=SIZES[0],
+        widget=forms.RadioSelect,
+    )
+    field_order = ["title", "exam_size"]
+
+
+class ItemsForm(AssignmentForm):
+    items = forms.MultipleChoiceField(
+        choices=lambda: [(item.id, item.id) for item in live.current().authored],
+        error_messages={
+            "required": _("Choose at least one item."),
+            "invalid_choice": _("An item that you chose has left the course. Check your choice."),
+        },
+    )
+
+    @property
+    def fields_above_the_picker(self) -> list[tuple[forms.BoundField, ErrorList]]:
+        return [(field, field.errors) for field in self if field.name != "items"]
+
+    def clean_items(self) -> list[str]:
+        items = list(dict.fromkeys(self.cleaned_data["items"]))
+        if len(items) > MOST_ITEMS:
+            message = _("Choose at most {most} items. You chose {n}.")
+            raise forms.ValidationError(message.format(most=MOST_ITEMS, n=len(items)))
+        return items
+
+
+class ExtensionForm(DueForm):
+    extra_time = forms.TypedChoiceField(
+        label=_("Extra time on the clock"), choices=extra_time_choices, coerce=int
+    )
+
+    def __init__(
+        self, data: QueryDict | None, zone: ZoneInfo, work: Work, due_at: datetime
+    ) -> None:
+        super().__init__(data, zone, due_at)
+        self.work = work
+        self.initial["extra_time"] = work.extra_time
+        if not work.assignment.exam_size or work.sitting_id:
+            del self.fields["extra_time"]
+
+    def clean(self) -> None:
+        if not self.errors and self.due_at < self.work.assignment.due_at:
+            self.add_error("due_date", _("This is earlier than the due date for everyone."))
+
+    def save(self) -> None:
+        assignment = self.work.assignment
+        granted = {
+            "extended_to": self.due_at if self.due_at > assignment.due_at else None,
+            "extra_time": self.cleaned_data.get("extra_time", self.work.extra_time),
+        }
+        assignment.works.update_or_create(learner_id=self.work.learner_id, defaults=granted)

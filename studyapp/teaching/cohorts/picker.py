@@ -1,0 +1,38 @@
+"""The course's items, laid out for choosing among them."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from studyapp.catalog.catalog import Catalog
+from studyapp.catalog.items import Item
+from studyapp.catalog.tables import Row
+from studyapp.catalog.text import fold
+
+
+@dataclass(frozen=True)
+class Offer:
+    item: Item
+    caption: str
+    failure_class: Row | None
+    is_chosen: bool
+
+
+@dataclass(frozen=True)
+class Shelf:
+    topic: Row | None
+    offers: list[Offer] = field(default_factory=list)
+
+    @property
+    def has_chosen(self) -> bool:
+        return any(offer.is_chosen for offer in self.offers)
+
+
+def shelves(catalog: Catalog, language: str, chosen: Collection[str]) -> list[Shelf]:
+    """Each item once, under the topic of its first class, the easiest first."""
+    by_topic = {id: Shelf(row) for id, row in catalog.tables.rows("topics").items()}
+    by_topic[""] = Shelf(None)
+    for item in sorted(catalog.authored, key=lambda i: (i.level, fold(i.caption(language)))):
+        row = catalog.tables.rows("classes")[item.classes[0]] if item.classes else None
+        offer = Offer(item, item.caption(language), row, item.id in chosen)
+        by_topic[row.value("topic") if row else ""].offers.append(offer)
+    return [shelf for shelf in by_topic.values() if shelf.offers]

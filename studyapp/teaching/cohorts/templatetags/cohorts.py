@@ -1,0 +1,86 @@
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from django import template
+from django.template import Context
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.safestring import SafeString, mark_safe
+
+from studyapp.accounts.models import Learner
+from studyapp.catalog import live
+from studyapp.catalog.items import Item
+from studyapp.catalog.lessons import Lesson
+from studyapp.progress.summary import Belief
+from studyapp.server.language import page_language
+from studyapp.server.templatetags.pages import inline
+from studyapp.teaching.cohorts.models import Assignment, Cohort
+from studyapp.teaching.cohorts.standings import Status, due_at
+
+register = template.Library()
+
+_TONES = {Status.DONE: "right", Status.LATE: "partly", Status.OVERDUE: "wrong"}
+
+
+@register.inclusion_tag("teaching/cohorts/open_assignments.html", takes_context=True)
+def open_assignments(context: Context) -> dict[str, object]:
+    learner = context["request"].user
+    if not isinstance(learner, Learner) or not learner.memberships.exists():
+        return {}
+    catalog, now = live.current(), timezone.now()
+    out_of_time = learner.works.filter(sitting__deadline__lte=now).values("assignment")
+    found = Assignment.objects.open_to(learner).exclude(pk__in=out_of_time)
+    to_do = [
+        a for a in found.select_related("cohort__instructor") if a.exam_size or a.items_in(catalog)
+    ]
+    extensions = dict(
+        learner.works.filter(assignment__in=to_do).values_list("assignment", "extended_to")
+    )
+    rows = [(assignment, due_at(assignment, extensions.get(assignment.pk))) for assignment in to_do]
+    return {"user": learner, "rows": sorted(rows, key=lambda row: row[1]), "now": now}
+
+
+@register.simple_tag(takes_context=True)
+def join_link(context: Context, cohort: Cohort) -> str:
+    return str(context["request"].build_absolute_uri(reverse("cohorts:join", args=[cohort.code])))
+
+
+@register.filter
+def zone_in(learner: Learner, cohort: Cohort) -> ZoneInfo:
+    """The learner's own time zone if it is known, or else their instructor's."""
+    return (learner if learner.time_zone else cohort.instructor).zone
+
+
+@register.filter
+def moment(when: datetime, zone: ZoneInfo) -> str:
+    return date_format(when.astimezone(zone), "j M Y, H:i")
+
+
+@register.filter
+def tone(status: Status) -> str:
+    return _TONES.get(status, "")
+
+
+@register.filter
+def caption(item: Item) -> SafeString:
+    return inline(item.caption(page_language()))
+
+
+@register.filter
+def lesson_title(lesson: Lesson) -> SafeString:
+    return inline(lesson.text_in(page_language()).title)
+
+
+@register.filter
+def heat_cells(beliefs: list[Belief | None]) -> SafeString:
+    # A template loop over hundreds of cells would be most of the page's cost.
+    return mark_safe("".join(map(_heat_cell, beliefs)))
+
+
+def _heat_cell(belief: Belief | None) -> str:
+    if belief is None:
+        return "<td></td>"
+    if not belief.live:
+        return '<td class="cleared">✓</td>'
+    return f'<td class="heat-{min(belief.times, 3):d}">{belief.times:d}</td>'

@@ -1,0 +1,33 @@
+from django.urls import path
+
+from . import assignment_views, cohort_views, learner_views
+
+app_name = "cohorts"
+urlpatterns = [
+    path("teach/", cohort_views.cohort_list, name="list"),
+    path("teach/cohorts/<int:pk>/", cohort_views.dashboard, name="dashboard"),
+    path("teach/cohorts/<int:pk>/members/", cohort_views.members, name="members"),
+    path(
+        "teach/cohorts/<int:pk>/members/<int:learner_id>/remove/",
+        cohort_views.remove_member,
+        name="remove",
+    ),
+    path("teach/cohorts/<int:pk>/renew-link/", cohort_views.renew_link, name="renew"),
+    path("teach/cohorts/<int:pk>/settings/", cohort_views.cohort_settings, name="settings"),
+    path("teach/cohorts/<int:pk>/delete/", cohort_views.delete_cohort, name="delete"),
+    path("teach/cohorts/<int:pk>/results.csv", cohort_views.results, name="results"),
+    path("teach/cohorts/<int:pk>/assign/", assignment_views.assign_items, name="assign-items"),
+    path("teach/cohorts/<int:pk>/assign-exam/", assignment_views.assign_exam, name="assign-exam"),
+    path("teach/assignments/<int:pk>/", assignment_views.follow, name="follow"),
+    path("teach/assignments/<int:pk>/edit/", assignment_views.edit, name="edit"),
+    path("teach/assignments/<int:pk>/delete/", assignment_views.delete, name="delete-assignment"),
+    path(
+        "teach/assignments/<int:pk>/extra-time/<int:learner_id>/",
+        assignment_views.extend,
+        name="extend",
+    ),
+    path("join/<slug:code>/", learner_views.join, name="join"),
+    path("cohorts/", learner_views.my_cohorts, name="mine"),
+    path("cohorts/<int:pk>/leave/", learner_views.leave, name="leave"),
+    path("assignments/<int:pk>/", learner_views.assignment_page, name="assignment"),
+]
