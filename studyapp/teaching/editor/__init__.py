@@ -1,0 +1,1 @@
+"""Editing the content folder in the browser."""

@@ -1,0 +1,93 @@
+"""Every access of the editor to the content folder, and the bounds that it keeps to."""
+
+import os
+import re
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from django.conf import settings
+from django.db import transaction
+from django.http import Http404
+
+from studyapp.catalog import LANGUAGES
+from studyapp.catalog.document import ID_PATTERN
+from studyapp.catalog.loading import FOLDERS
+
+from .models import FolderLock
+
+# Like the loader, this takes a name in any letter case, and leaves a README alone.
+_EDITABLE = re.compile(
+    rf"({'|'.join(LANGUAGES)})/({'|'.join(FOLDERS)})/(?ai:(?!readme\.){ID_PATTERN.pattern}\.md)"
+)
+
+
+def is_in_package(folder: Path) -> bool:
+    return bool(settings.INSTALLED) and folder.resolve().is_relative_to(settings.PACKAGE_DIR)
+
+
+def is_read_only() -> bool:
+    return is_in_package(settings.CONTENT_DIR) or not os.access(settings.CONTENT_DIR, os.W_OK)
+
+
+def is_editable(path: str) -> bool:
+    """Whether `path` names a content file, and no symbolic link leads it out of the folder."""
+    if not _EDITABLE.fullmatch(path):
+        return False
+    root = settings.CONTENT_DIR.resolve()
+    folder, file = (Path(os.path.realpath(p)) for p in ((root / path).parent, root / path))
+    return (
+        folder.is_relative_to(root) and file.is_relative_to(root) and file.suffix.lower() == ".md"
+    )
+
+
+def locate(path: str) -> Path:
+    if not is_editable(path):
+        raise Http404
+    return Path(settings.CONTENT_DIR, path)
+
+
+def locate_retired(path: str) -> Path:
+    """Where a file waits once retired: beside its place, under a name that the loader skips."""
+    file = locate(path)
+    return file.with_name(f"_{file.name}")
+
+
+def retired_paths() -> list[str]:
+    root = settings.CONTENT_DIR
+    files = (file.with_name(file.name[1:]) for file in root.glob("*/*/_*") if not file.is_symlink())
+    return sorted(filter(is_editable, (file.relative_to(root).as_posix() for file in files)))
+
+
+def read(path: str) -> bytes | None:
+    try:
+        return locate(path).read_bytes()
+    except FileNotFoundError:
+        return None
+
+
+def write(path: str, data: bytes) -> None:
+    """A reader sees the old file or the new one, never a part of either."""
+    file = locate(path).resolve()
+    file.parent.mkdir(parents=True, exist_ok=True)
+    temporary = file.with_name(f".{secrets.token_hex(8)}.tmp")
+    try:
+        with temporary.open("xb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if file.exists():
+            shutil.copymode(file, temporary)
+        temporary.replace(file)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def locked() -> Iterator[None]:
+    """One writer at a time. The lock is in the database, which all servers share."""
+    with transaction.atomic():
+        FolderLock.objects.select_for_update().get_or_create(pk=1)
+        yield
