@@ -107,6 +107,7 @@ if url := os.environ.get("DATABASE_URL", "").strip():
     database = dj_database_url.parse(url)
 DATABASE_TIMEOUT = env.number("DATABASE_TIMEOUT", 20)
 if database["ENGINE"].endswith("sqlite3"):
+    database["ENGINE"] = "studyapp.server.sqlite"
     database["CONN_MAX_AGE"] = None
     database["OPTIONS"] = {
         # A deferred transaction that turns into a write fails at once when another is writing.
@@ -119,6 +120,7 @@ else:
     database["OPTIONS"] = {
         "pool": {"min_size": 1, "max_size": 8, "timeout": DATABASE_TIMEOUT},
         "connect_timeout": DATABASE_TIMEOUT,
+        "options": f"-c lock_timeout={DATABASE_TIMEOUT}s",
         **database.get("OPTIONS", {}),
     }
 DATABASES = {"default": database}

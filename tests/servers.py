@@ -53,7 +53,8 @@ class Site:
 
     @property
     def env(self):
-        return {**os.environ, **{name: str(value) for name, value in self.variables.items()}}
+        inherited = {name: value for name, value in os.environ.items() if "DJANGO" not in name}
+        return inherited | {name: str(value) for name, value in self.variables.items()}
 
     def run(self, *arguments, input=None, check=True):
         command = [*self.command, *map(str, arguments)]

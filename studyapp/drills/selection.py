@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import lru_cache
 
+from django.db.models import Max
 from django.http import QueryDict
 
 from studyapp.accounts.models import Learner
@@ -13,7 +14,7 @@ from studyapp.catalog.catalog import Catalog
 from studyapp.catalog.items import LEVELS, Item
 from studyapp.catalog.kinds import KINDS
 
-from .models import Verdict
+from .models import Answer, Verdict
 
 KIND_NAMES = {kind.id: kind.name for kind in KINDS.values()} | {quizzes.KIND: quizzes.NAME}
 GENTLE_START = 3  # A newcomer's first answers are on level 1 items.
@@ -79,12 +80,10 @@ def filter_choices(catalog: Catalog) -> dict[str, object]:
 
 def latest_verdicts(learner: Learner | None) -> dict[str, str]:
     """By item, from the one answered longest ago to the one answered last."""
-    verdicts: dict[str, str] = {}
-    if learner:
-        for item, verdict in learner.answers.order_by("answered_at").values_list("item", "verdict"):
-            verdicts.pop(item, None)
-            verdicts[item] = verdict
-    return verdicts
+    if learner is None:
+        return {}
+    latest = learner.answers.values("item").annotate(last=Max("pk")).values("last")
+    return dict(Answer.objects.filter(pk__in=latest).order_by("pk").values_list("item", "verdict"))
 
 
 def next_item(items: Sequence[Item], verdicts: Mapping[str, str]) -> Item | None:

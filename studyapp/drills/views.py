@@ -57,7 +57,7 @@ def next_drill(request: HttpRequest) -> HttpResponse:
 def drill(request: HttpRequest, item_id: str) -> HttpResponse:
     catalog = live.current()
     data = request.POST if request.method == "POST" else request.GET
-    signer = signing.Signer(salt=f"attempt:{item_id}")
+    signer = attempt_signer(item_id)
     try:
         attempt, is_new = signer.unsign(str(data.get("attempt", ""))), False
     except signing.BadSignature:
@@ -77,6 +77,10 @@ def drill(request: HttpRequest, item_id: str) -> HttpResponse:
     if item_id not in catalog.items:
         raise Http404
     return play.ask(serve(catalog, catalog.items[item_id]))
+
+
+def attempt_signer(item_id: str) -> signing.Signer:
+    return signing.Signer(salt=f"attempt:{item_id}")
 
 
 def _new_attempt(request: HttpRequest, item_id: str) -> str:

@@ -57,7 +57,11 @@ def misconceptions(request: HttpRequest) -> HttpResponse:
     context = {
         "learner": agenda.learner,
         "live": [
-            (rows[id], beliefs[id], [answers[n] for n in reversed(beliefs[id].revealed_by)])
+            (
+                rows[id],
+                beliefs[id],
+                [answers[n] for n in reversed(beliefs[id].revealed_by) if n in answers],
+            )
             for id in agenda.live_beliefs
         ],
         "cleared": [rows[id] for id, belief in beliefs.items() if not belief.live and id in rows],

@@ -21,6 +21,8 @@ _AREAS = (
     ("reference:index", gettext_lazy("Reference")),
     ("exams:home", gettext_lazy("Exams")),
     ("progress:overview", gettext_lazy("Progress")),
+    ("diagnose:page", gettext_lazy("Diagnose")),
+    ("lab:home", gettext_lazy("Lab")),
 )
 
 

@@ -100,6 +100,7 @@ def _migrate() -> None:
 def _one_server_at_a_time() -> Iterator[None]:
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
+            cursor.execute("SET lock_timeout = 0")
             # Held until the connection closes.
             cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
         yield
