@@ -12,10 +12,12 @@ def assert_usable(page):
     """No axe violation, and no sideways scrolling."""
     results = Axe().run(page, options={"runOnly": WCAG_22_AA, "resultTypes": ["violations"]})
     assert results.violations_count == 0, f"{page.url}\n{results.generate_report()}"
-    overflow = page.evaluate(
-        "document.documentElement.scrollWidth - document.documentElement.clientWidth"
-    )
-    assert overflow == 0, page.url
+    assert overflow(page) == 0, page.url
+
+
+def overflow(page):
+    root = "document.documentElement"
+    return page.evaluate(f"{root}.scrollWidth - {root}.clientWidth")
 
 
 def answer_steps(page, choices):

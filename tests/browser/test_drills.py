@@ -1,0 +1,102 @@
+import pytest
+from playwright.sync_api import expect
+
+from studyapp.drills.selection import KIND_NAMES
+from studyapp.drills.serving import serve
+from tests.pages import key_of
+
+from .checks import DESKTOP, PHONE, answer_steps, assert_usable
+
+LOOKS = [("en", DESKTOP, "light"), ("fr", PHONE, "dark")]
+
+
+def first(catalog, kind):
+    return next(item for item in catalog.items.values() if item.kind == kind)
+
+
+def answer_by_keyboard(page, exercise, on_each_step):
+    for step in exercise.steps:
+        fields = page.locator(f"form.step input[name='{step.name}']:not([type=hidden])")
+        expect(fields.first).to_be_visible()
+        on_each_step(page)
+        for key in step.keys[: step.count]:
+            if step.typed:
+                page.keyboard.type(f' "{key.id.upper()}" ')
+            else:
+                number = page.locator(f".options label:has([value='{key.id}']) kbd").inner_text()
+                page.keyboard.type(number)
+        page.keyboard.press("Enter")
+
+
+@pytest.mark.parametrize(("language", "viewport", "scheme"), LOOKS)
+@pytest.mark.parametrize("kind", KIND_NAMES)
+def test_every_kind_plays_by_keyboard(open_page, server, shipped, kind, language, viewport, scheme):
+    page, item = open_page(server, viewport, color_scheme=scheme), first(shipped, kind)
+    page.goto(f"/{language}/drills/{item.id}/")
+    answer_by_keyboard(
+        page, serve(shipped, item).exercise(language), assert_usable if kind != "incident" else id
+    )
+    expect(page.locator("[data-verdict=right] h2")).to_be_focused()
+    assert_usable(page)
+    page.keyboard.press("Enter")
+    expect(page.locator("form.step")).to_be_visible()
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_every_kind_plays_without_javascript(open_page, server, shipped, language):
+    page = open_page(server, PHONE, java_script_enabled=False)
+    for item in (first(shipped, kind) for kind in KIND_NAMES):
+        page.goto(f"/{language}/drills/{item.id}/")
+        if item.path:
+            answer_steps(page, key_of(item.id, shipped))
+        else:
+            page.fill("#typed", key_of(item.id, shipped)["choice"][0])
+            page.keyboard.press("Enter")
+        expect(page.locator("[data-verdict]")).to_have_attribute("data-verdict", "right")
+
+
+@pytest.mark.parametrize(("language", "viewport", "scheme"), LOOKS)
+def test_a_newcomer_learns_of_a_misconception(open_page, site, course, language, viewport, scheme):
+    site.variables["STUDYAPP_CONTENT_DIR"] = course.root
+    page = open_page(
+        site.start(),
+        viewport,
+        ("ERR_INTERNET_DISCONNECTED", "htmx:"),
+        color_scheme=scheme,
+        locale=language,
+    )
+    page.goto("/")
+    page.click("main a.primary")
+    for name, value in (("layer", "integration"), ("class", "spend-limit")):
+        page.check(f"[name={name}][value={value}]")
+        page.click("form.step button")
+    page.check("[name=recovery][value=backoff]")
+
+    page.context.set_offline(True)
+    page.click("form.step button")
+    expect(page.locator("#trouble")).not_to_be_empty()
+    expect(page.locator("[value=backoff]")).to_be_checked()
+    page.context.set_offline(False)
+
+    page.dblclick("form.step button")
+    expect(page.locator(".misconception a")).to_have_attribute(
+        "href", f"/{language}/reference/misconceptions/#retry-everything"
+    )
+    assert_usable(page)
+    page.go_back()
+    expect(page.locator("[data-verdict=partly]")).to_be_visible()
+    site.kill()
+    site.start()
+    assert len(page.request.get("/en/accounts/export/").json()["answers"]) == 1
+
+
+def test_the_language_switch_and_the_english_key_work_mid_drill(open_page, server, shipped):
+    page = open_page(server)
+    page.goto(f"/en/drills/{first(shipped, 'scenario').id}/")
+    page.check("[name=layer][value=tool]")
+    page.keyboard.press("Enter")
+    expect(page.locator(".so-far")).to_contain_text("Tool")
+    page.click("[data-language]")
+    expect(page.locator(".so-far")).to_contain_text("Outil")
+    page.keyboard.press("e")
+    expect(page.locator(".english .prose")).to_be_visible()

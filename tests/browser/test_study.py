@@ -1,0 +1,91 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from .checks import DESKTOP, PHONE, assert_usable
+
+
+def answer_anyhow(page):
+    """Take the first options of each step until the verdict shows."""
+    while not page.locator("[data-verdict]").count():
+        form = page.locator("form.step").element_handle()
+        if page.locator("#typed").count():
+            page.fill("#typed", "server_error")
+        else:
+            tag = page.locator("legend .tag")
+            wanted = int(re.search(r"\d", tag.inner_text())[0]) if tag.count() else 1
+            for index in range(wanted):
+                page.locator(".options input").nth(index).check()
+        if page.locator("[name=confidence]").count():
+            page.check("[name=confidence][value=fairly-sure]")
+        page.click("form.step button.primary")
+        form.wait_for_element_state("hidden")
+
+
+@pytest.mark.parametrize(("language", "viewport"), [("en", DESKTOP), ("fr", PHONE)])
+def test_from_guest_to_account_through_a_round_and_an_exam(open_page, server, language, viewport):
+    page = open_page(server, viewport, timezone_id="Europe/Paris")
+    page.goto(f"/{language}/study/")
+    assert_usable(page)
+    page.click("main button.primary")
+    for number in range(1, 11):
+        page.wait_for_url(f"**/{number}/")
+        answer_anyhow(page)
+        page.click("a.primary")
+    expect(page.locator(".listing li")).to_have_count(10)
+    assert_usable(page)
+
+    page.goto(f"/{language}/accounts/signup/")
+    assert_usable(page)
+    page.fill("[name=username]", f"learner-{language}")
+    for name in ("password1", "password2"):
+        page.fill(f"[name={name}]", "a long passphrase")
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/study/")
+
+    page.goto(f"/{language}/exams/")
+    assert_usable(page)
+    page.click("main button.primary")
+    page.locator("[name=choice]").first.check()
+    page.click("button.primary")
+    page.wait_for_url("**/2/")
+    for field in ("[name=choice] >> nth=1", "[name=struck] >> nth=0", "[name=flagged]"):
+        with page.expect_response("**/2/"):
+            page.check(field)
+    expect(page.locator("#saved")).not_to_be_empty()
+    page.reload()
+    expect(page.locator("main input:checked")).to_have_count(3)
+    expect(page.locator("[role=timer]")).to_have_text(re.compile(r"^2[0-2]:\d\d$"))
+    assert_usable(page)
+    page.click("button[value='0']")
+    page.wait_for_url("**/review/")
+    assert_usable(page)
+    page.click("main button.primary")
+    expect(page.locator("#score")).to_contain_text("/10")
+    assert_usable(page)
+
+    for path in (
+        "progress/",
+        "progress/misconceptions/",
+        "accounts/",
+        "study/plan/",
+        "progress/history/",
+    ):
+        page.goto(f"/{language}/{path}")
+        assert_usable(page)
+    expect(page.locator(".listing li")).to_have_count(12)
+    assert page.request.get("/en/accounts/export/").json()["account"]["time_zone"] == "Europe/Paris"
+
+
+def test_an_exam_can_be_sat_without_javascript(open_page, server):
+    page = open_page(server, java_script_enabled=False)
+    page.goto("/en/exams/")
+    page.click("main button.primary")
+    page.locator("[name=choice]").first.check()
+    page.click(".questions button[value='5']")
+    page.click(".questions button[value='1']")
+    expect(page.locator("[name=choice]").first).to_be_checked()
+    page.click("button[value='0']")
+    page.click("main button.primary")
+    expect(page.locator("h1")).to_have_text("Exam report")
