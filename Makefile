@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: run test lint messages bench
+.PHONY: run test node-test lint messages bench
 
 run: .venv/requirements.installed
 	$(BIN)/python manage.py serve --port $(PORT)
@@ -10,10 +10,19 @@ run: .venv/requirements.installed
 test: .venv/requirements-dev.installed
 	$(BIN)/pytest -n 2 $(ARGS)
 
+# The TypeScript samples against their SDK, and the parser that `make test` checks GIFT with.
+node-test:
+	npm --prefix tests/teaching/bank/gift ci --no-audit --no-fund
+	npm --prefix tests/samples/typescript ci --no-audit --no-fund
+	npm --prefix tests/samples/typescript test
+
 lint: .venv/requirements-dev.installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
+	$(BIN)/ruff format --check --isolated --line-length 80 content/samples/python
 	$(BIN)/mypy
+	$(BIN)/mypy --config-file= --strict content/samples/python
+	$(BIN)/mypy -p bench
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py checkcontent --strict
 

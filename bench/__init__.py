@@ -1,0 +1,1 @@
+"""Measures the real server on loopback. docs/performance.md explains each figure."""
