@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import groupby
 
 _IGNORED = re.compile(r"[\s`*\\]")
@@ -17,7 +18,12 @@ def _comparable(text: str) -> str:
 
 def contains(markdown: str, cue: str) -> bool:
     wanted = _comparable(cue)
-    return bool(wanted) and wanted in _comparable(_LINK.sub(r"\1", markdown))
+    return bool(wanted) and wanted in _searchable(markdown)
+
+
+@lru_cache(maxsize=1)
+def _searchable(markdown: str) -> str:
+    return _comparable(_LINK.sub(r"\1", markdown))
 
 
 def highlight(markup: str, cues: Iterable[str]) -> str:

@@ -1,6 +1,6 @@
 """Links that lead nowhere. The file is still served, but the checker fails."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Sequence
 
 from django.urls import is_valid_path
 from django.utils.translation import gettext_lazy as _
@@ -9,26 +9,41 @@ from django.utils.translation import override
 from . import LANGUAGES
 from .catalog import Catalog
 from .document import Document, Link
+from .links import page_of
 from .problems import Problem, Report, suggest
 
 
-def dead_links(documents: Iterable[Document], catalog: Catalog) -> list[Problem]:
+def dead_links(documents: Sequence[Document], catalog: Catalog) -> list[Problem]:
+    served = {text.path: text for each in catalog.lessons.values() for text in each.texts.values()}
     embedded = {
-        (text.path, sample.line)
-        for lesson in catalog.lessons.values()
-        for text in lesson.texts.values()
+        (path, sample.line)
+        for path, text in served.items()
         for block in text.blocks
         for sample in block.samples
     }
+    # A link to a file that is there, but broken, needs no fix of its own.
+    loaded = {
+        *served,
+        *(table.path for table in catalog.tables.values()),
+        *(item.path for item in catalog.authored),
+    }
+    broken = {_page(d.path) for d in documents} - {_page(path) for path in loaded}
     problems: list[Problem] = []
     for document in documents:
         report = Report(document.path, problems)
+        left_out = document.folder == "guide" and document.path not in served
         for link in document.links:
-            if (document.path, link.line) in embedded:
+            is_sample = left_out or (document.path, link.line) in embedded
+            if is_sample and link.address.startswith("/samples/"):
                 _expect(link.address[1:], catalog.samples, link, report)
-            else:
+            elif link.address.partition("#")[0][3:] not in broken:
                 _check(link, catalog, report)
     return problems
+
+
+def _page(path: str) -> str:
+    """The file's address, less its language."""
+    return page_of(path)[3:]
 
 
 def _check(link: Link, catalog: Catalog, report: Report) -> None:
@@ -54,6 +69,7 @@ def _check(link: Link, catalog: Catalog, report: Report) -> None:
 
 def _expect(id: str, ids: Collection[str], link: Link, report: Report) -> bool:
     if id not in ids:
-        hint = suggest(id, ids) or _("Link to a content file, a page of the site or a full URL.")
+        advice = _("Link to a content file, a page of the site or a full URL.")
+        hint = suggest(id, ids) if ids else advice
         report.error(link.line, _("dead link “{link}”. {hint}"), link=link.written, hint=hint)
     return id in ids

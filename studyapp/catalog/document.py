@@ -22,7 +22,7 @@ LARGEST_FILE = 64 * 1024
 LONGEST_PARAGRAPH = 4000
 
 ID_PATTERN = re.compile(r"[a-z0-9][a-z0-9_-]{0,79}")
-_FENCE = re.compile(r"(\s*)(`{3,}(?!.*`)|~{3,})\s*(.*)")
+_FENCE = re.compile(r"(\s*)(`{3,}+(?!.*`)|~{3,})\s*(.*)")
 _HEADING = re.compile(r"\s{0,3}(#{1,6})\s+(\S.*)")
 _MARKER = re.compile(r"^\s*(?:(?:[-*+>]|\d+\.|\[[\sxX]\])\s+)*")
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
@@ -134,7 +134,7 @@ def decode(data: bytes | OSError, report: Report) -> str | None:
         line = data.count(b"\n", 0, error.start) + 1
         report.error(line, _("the file is not UTF-8. Save it again with the encoding UTF-8."))
         return None
-    text = unicodedata.normalize("NFC", re.sub(r"\r+\n|\r", "\n", text))
+    text = unicodedata.normalize("NFC", re.sub(r"\r\r?\n|\r", "\n", text))
     if control := _CONTROL.search(text):
         report.error(
             text.count("\n", 0, control.start()) + 1,
@@ -225,9 +225,14 @@ def _titled(lines: list[Line], first_line: int, report: Report) -> Section:
     if not titles or before.text:
         line = next((line.number for line in lines if line.text), first_line)
         report.error(line, _("start the text with a title: “# Your title”."))
-    for extra in titles[1:]:
+    if not titles:
+        return Section("", 1, first_line, tuple(lines))
+    title, *extras = titles
+    body = list(title.lines)
+    for extra in extras:
         report.error(extra.line, _("a file has one title. Start this heading with “##”."))
-    return titles[0] if titles else Section("", 1, first_line, tuple(lines))
+        body += [Line(extra.line, f"## {extra.heading}"), *extra.lines]
+    return Section(title.heading, 1, title.line, tuple(body))
 
 
 def _check_translates(value: Value, path: str, report: Report) -> None:

@@ -11,7 +11,6 @@ from pygments.lexer import Lexer, RegexLexer, bygroups, using
 from pygments.lexers import TextLexer, get_lexer_by_name
 from pygments.lexers.data import JsonLexer
 from pygments.token import Comment, Keyword, Name, Number, String, Text
-from pygments.util import ClassNotFound
 
 
 class EventStreamLexer(RegexLexer):
@@ -38,6 +37,9 @@ class LogLexer(RegexLexer):
 
 
 _OWN_LEXERS: dict[str, Callable[..., Lexer]] = {"sse": EventStreamLexer, "log": LogLexer}
+# Some of Pygments' other lexers drop lines, or take minutes on a few hundred characters.
+_PYGMENTS_LEXERS = {"http", "json", "python", "py", "typescript", "ts", "javascript", "js"}
+LONGEST_COLOURED = 4000  # Characters. Even these take quadratic time on some text.
 
 
 @cache
@@ -48,16 +50,16 @@ def _formatter() -> "HtmlFormatter[str]":
 def _lexer(language: str) -> Lexer:
     if language in _OWN_LEXERS:
         return _OWN_LEXERS[language](stripnl=False)
-    try:
-        lexer: Lexer = get_lexer_by_name(language or "text", stripnl=False)
-    except ClassNotFound:
-        return TextLexer(stripnl=False)
-    return lexer
+    if language in _PYGMENTS_LEXERS:
+        lexer: Lexer = get_lexer_by_name(language, stripnl=False)
+        return lexer
+    return TextLexer(stripnl=False)
 
 
 def highlighted_lines(code: str, language: str) -> list[str]:
     """The HTML of each line of `code`."""
-    markup = pygments.highlight(code + "\n", _lexer(language.lower()), _formatter())
+    lexer = _lexer(language.lower() if len(code) <= LONGEST_COLOURED else "text")
+    markup = pygments.highlight(code + "\n", lexer, _formatter())
     # Colourless white space needs no element of its own.
     markup = re.sub(r'<span class="w">(\s*)</span>', r"\1", markup)
     return markup.split("\n")[: code.count("\n") + 1]

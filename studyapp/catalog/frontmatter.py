@@ -1,7 +1,7 @@
 """The YAML block that opens a file. It holds ids only, so every value is text."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import yaml
 from django.utils.translation import gettext_lazy as _
@@ -10,6 +10,8 @@ from .problems import Report, suggest
 from .text import as_id, as_ids
 
 DEEPEST_NESTING = 8
+# Without backslashes, YAML has no escapes that could spell a NUL or half a character.
+_AS_TYPED = str.maketrans({"\u00a0": " ", "\u202f": " ", "`": "", "\\": "/"})
 
 
 @dataclass(frozen=True)
@@ -57,14 +59,13 @@ class Value:
 
 
 def read_front_matter(lines: list[str], first_line: int, report: Report) -> Value:
-    source = "\n".join(lines).expandtabs(2).translate({0xA0: " ", 0x202F: " ", ord("`"): None})
+    source = "\n".join(lines).expandtabs(2).translate(_AS_TYPED)
     try:
         _refuse_expansion(source)
         node = yaml.compose(source, yaml.BaseLoader)
-    except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
+    except (yaml.YAMLError, ValueError) as error:
         report.error(
-            first_line + (mark.line if mark else 0),
+            first_line + _line_of(error, source),
             _("the front matter is not valid YAML ({cause}). Write one “name: id” a line."),
             cause=getattr(error, "problem", None) or " ".join(str(error).split()),
         )
@@ -74,6 +75,17 @@ def read_front_matter(lines: list[str], first_line: int, report: Report) -> Valu
     if not isinstance(node, yaml.MappingNode):
         report.error(first_line, _("write one “name: id” a line, with a space after the colon."))
     return _convert(node, first_line, report)
+
+
+def _line_of(error: Exception, source: str) -> int:
+    if isinstance(error, yaml.reader.ReaderError):
+        return source.count("\n", 0, error.position)
+    if not isinstance(error, yaml.MarkedYAMLError):
+        return 0
+    # A missing colon, quote or bracket is noticed only on a later line.
+    unfinished = error.context_mark and "block" not in (error.context or "")
+    mark = error.context_mark if unfinished else error.problem_mark
+    return mark.line if mark else 0
 
 
 def _refuse_expansion(source: str) -> None:
@@ -97,5 +109,5 @@ def _convert(node: yaml.Node, offset: int, report: Report) -> Value:
         key = _convert(key_node, offset, report)
         if key.text in fields:
             report.error(key.line, _("“{name}” is given twice. Keep one."), name=key.text)
-        fields[key.text] = _convert(value_node, offset, report)
+        fields[key.text] = replace(_convert(value_node, offset, report), line=key.line)
     return Value(line, fields=fields)

@@ -28,6 +28,7 @@ class Grid:
     rows: tuple[GridRow, ...]
     before: str
     after: str
+    broken: tuple[GridRow, ...] = ()  # Those with too few or too many cells.
 
     def position(self, *names: str) -> int | None:
         """Where the column with one of these names is."""
@@ -58,16 +59,25 @@ def read_grid(section: Section, report: Report) -> Grid | None:
     body = list(takewhile(_continues_table, lines[rule + 1 :]))
     while len(body) > 1 and not body[-2].text and not body[-1].text.lstrip().startswith("|"):
         body.pop()
-    rows = [_row(line, len(header), report) for line in body if line.text.strip("| \t")]
+    width = len(header)
+    rows = [GridRow(n, _cells(text, width)) for n, text, _fence in body if text.strip("| \t")]
+    broken = tuple(row for row in rows if len(row.cells) != width)
+    if len(broken) == len(rows) > 1 and len({len(row.cells) for row in broken}) == 1:
+        # The rows agree with each other, so it is the header that is wrong.
+        _report_width(head.number, width, len(rows[0].cells), report)
+        return None
+    for row in broken:
+        _report_width(row.line, len(row.cells), width, report)
     end = rule + 1 + len(body)
     if end < len(lines) and lines[end - 1].text and not lines[end].text.startswith("#"):
-        _report_width(lines[end].number, 1, len(header), report)
+        _report_width(lines[end].number, 1, width, report)
     return Grid(
         head.number,
         header,
-        tuple(row for row in rows if row),
+        tuple(row for row in rows if len(row.cells) == width),
         before=joined(lines[: rule - 1]),
         after=joined(lines[end:]),
+        broken=broken,
     )
 
 
@@ -88,14 +98,6 @@ def _cells(text: str, width: int = 0) -> tuple[str, ...]:
     if cells and not cells[-1] and (has_outer_pipes or len(cells) != width):
         del cells[-1]
     return tuple(cells)
-
-
-def _row(line: Line, width: int, report: Report) -> GridRow | None:
-    cells = _cells(line.text, width)
-    if len(cells) == width:
-        return GridRow(line.number, cells)
-    _report_width(line.number, len(cells), width, report)
-    return None
 
 
 def _report_width(line: int, found: int, width: int, report: Report) -> None:

@@ -41,7 +41,7 @@ def read_item(pair: Pair, tables: Tables) -> tuple[Item | None, tuple[Problem, .
 def _read_original(document: Document, tables: Tables, report: Report) -> Item:
     kind, front = KINDS[document.folder], document.front
     front.expect_only((*kind.fields, *COMMON_FIELDS), report)
-    facts = front.get("facts").as_list()
+    facts = [fact for fact in front.get("facts").as_list() if not tables.is_unreadable(fact.text)]
     return Item(
         id=document.id,
         kind=kind.id,
@@ -76,6 +76,13 @@ def _part_with_key(part: Part, original: Part, line: int, report: Report) -> Par
         words = words or key
         return replace(key, text=words.text, why=words.why or key.why, line=words.line)
 
+    for pick, key in zip(part.picks, original.picks, strict=True):
+        ticks = [choice.right for choice in pick.choices]
+        if any(ticks) and ticks != [choice.right for choice in key.choices]:
+            report.error(
+                pick.choices[ticks.index(True)].line or line,
+                _("the key differs from the original’s. Keep its options in their order."),
+            )
     picks = tuple(
         replace(key, stem=pick.stem, choices=tuple(map(worded, key.choices, pick.choices)))
         for pick, key in zip(part.picks, original.picks, strict=True)
@@ -90,9 +97,8 @@ def _part_with_key(part: Part, original: Part, line: int, report: Report) -> Par
         report.warn(
             extra.line, _("the original has no row “{id}”. Rename or remove it."), id=extra.id
         )
-    return replace(
-        part, picks=picks, diagnosis=replace(original.diagnosis, distractors=distractors)
-    )
+    diagnosis = replace(original.diagnosis, distractors=distractors)
+    return replace(part, picks=picks, diagnosis=diagnosis)
 
 
 def _compare_evidence(original: Document, translation: Document, report: Report) -> None:

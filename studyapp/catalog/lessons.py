@@ -85,7 +85,7 @@ def read_lesson(pair: Pair, tables: Tables) -> tuple[Lesson | None, list[Problem
     if order and not re.fullmatch("[0-9]{1,3}", order.text):
         report.error(order.line, _("“order” is a whole number below 1000."))
     classes = front.get("classes").as_list()
-    for entry in classes:
+    for entry in classes if "classes" in tables else ():
         report.known(entry.line, entry.text, tables.rows("classes"), "classes")
     problems = [*report.problems, *(translation.problems if translation else ())]
     if report.failed:

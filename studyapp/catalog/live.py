@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 
@@ -22,7 +23,8 @@ class BrokenTables(Exception):
 
 
 class LiveCatalog:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, clock: Callable[[], float] = time.monotonic) -> None:
+        self._clock = clock
         self._folder = Folder(root)
         self._scanning = threading.Lock()
         self._scanned_at = -SECONDS_BETWEEN_SCANS
@@ -30,7 +32,7 @@ class LiveCatalog:
         self._last_good: Catalog | None = None
 
     def catalog(self) -> Catalog:
-        if self._last_good is None or time.monotonic() - self._scanned_at >= SECONDS_BETWEEN_SCANS:
+        if self._last_good is None or self._clock() - self._scanned_at >= SECONDS_BETWEEN_SCANS:
             loaded = self.refresh()
             if self._last_good is None:
                 raise BrokenTables("\n".join(map(str, loaded.table_errors)))
@@ -38,11 +40,11 @@ class LiveCatalog:
 
     def refresh(self) -> Loaded:
         """Look at the folder now, and return what is in it, good or not."""
-        asked_at = time.monotonic()
+        asked_at = self._clock()
         with self._scanning:
             # A scan that began while this thread waited has already seen what it would.
             if self._loaded is None or self._scanned_at <= asked_at:
-                started_at = time.monotonic()
+                started_at = self._clock()
                 files = self._folder.scan()
                 if self._loaded is None or files is not self._loaded.files:
                     self._loaded = self._adopt(build(files))

@@ -1,12 +1,13 @@
 """From files to a catalog, with every problem met on the way."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from django.utils.translation import gettext_lazy as _
 
+from . import LANGUAGES
 from .catalog import Catalog
 from .deadlinks import dead_links
 from .document import ID_PATTERN, Document, decode, read_document
@@ -15,12 +16,13 @@ from .item_files import read_item
 from .items import Item
 from .kinds import KINDS
 from .lessons import read_lesson
-from .problems import Problem, Report, suggest
+from .problems import Problem, Report, in_reading_order, suggest
 from .quizzes import quizzes
 from .table_files import read_tables
 from .translations import Pair, pair_up
 
 FOLDERS = ("tables", "guide", *KINDS)
+_TABLE_FOLDERS = [[language, "tables"] for language in LANGUAGES]
 _NEEDED_BY_ITEMS = {"layers", "classes", "recoveries", "misconceptions"}
 
 
@@ -58,16 +60,17 @@ def build(files: Files) -> Loaded:
             item, found = read_item(pair, tables)
             items |= {item.id: item} if item else {}
             problems += found
-    problems += _unknown_twins(items, pairs)
-    table_errors = tuple(p for p in problems if p.is_error and p.path.split("/")[1] == "tables")
+    problems += _unknown_twins(pairs)
+    table_errors = in_reading_order(
+        p for p in problems if p.is_error and p.path.split("/")[:2] in _TABLE_FOLDERS
+    )
     if not table_errors:
         items |= {quiz.id: quiz for quiz in quizzes(tables) if quiz.id not in items}
 
     lessons.sort(key=lambda lesson: (lesson.order, lesson.id))
     catalog = Catalog(tables, items, {lesson.id: lesson for lesson in lessons}, samples)
     problems += dead_links(documents, catalog)
-    problems.sort(key=lambda problem: (problem.path, problem.line))
-    return Loaded(catalog, tuple(problems), tuple(pairs), files, table_errors)
+    return Loaded(catalog, in_reading_order(problems), tuple(pairs), files, table_errors)
 
 
 def _samples(files: Files, problems: list[Problem]) -> dict[str, str]:
@@ -113,11 +116,10 @@ def _pairs(documents: Iterable[Document], problems: list[Problem]) -> list[Pair]
     return pairs
 
 
-def _unknown_twins(items: Mapping[str, Item], pairs: Iterable[Pair]) -> list[Problem]:
+def _unknown_twins(pairs: Iterable[Pair]) -> list[Problem]:
     problems: list[Problem] = []
     originals = {p.original.id: p.original for p in pairs if p.original.folder in KINDS}
-    for item in items.values():
-        if item.twin and (item.twin not in originals or item.twin == item.id):
-            line = originals[item.id].front.get("twin").line
-            Report(item.path, problems).known(line, item.twin, originals.keys() - {item.id}, "twin")
+    for id, document in originals.items():
+        if document.readable and document.front.get("twin"):
+            document.front.one_of("twin", originals.keys() - {id}, Report(document.path, problems))
     return problems

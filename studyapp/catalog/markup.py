@@ -6,7 +6,6 @@ import threading
 from functools import lru_cache
 
 import nh3
-from django.utils.html import strip_tags
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop, override
 from markdown import Markdown
@@ -106,7 +105,8 @@ def render_inline(text: str) -> str:
 
 
 def without_tags(markup: str) -> str:
-    return html.unescape(strip_tags(markup))
+    """The text of sanitised HTML."""
+    return html.unescape(re.sub(r"<[^<>]*>", "", markup))
 
 
 @lru_cache(maxsize=16384)

@@ -3,8 +3,10 @@
 import difflib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import TYPE_CHECKING, Literal
 
+from django.utils.functional import lazy
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
@@ -12,6 +14,7 @@ if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
 MOST_IDS_LISTED = 8
+MOST_PROBLEMS = 100  # In one file.
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,9 @@ class Problem:
         return self.severity == "error"
 
     def __str__(self) -> str:
-        return f"{self.path}:{self.line}: {self.severity}: {self.message}"
+        text = f"{self.path}:{self.line}: {self.severity}: {self.message}"
+        # A file's name may hold a line break, or bytes that can't be printed.
+        return " ".join(text.splitlines()).encode(errors="replace").decode()
 
 
 @dataclass
@@ -63,8 +68,29 @@ class Report:
 
 def suggest(value: str, ids: Iterable[str]) -> "StrOrPromise":
     """A sentence that offers the nearest of `ids`, or all of them if they are few."""
-    ids = list(ids)
+    # The search is slow, so it is made only for a problem that is shown.
+    return _hint(value[:60], tuple(ids))
+
+
+def _nearest(value: str, ids: tuple[str, ...]) -> str:
     few = len(ids) <= MOST_IDS_LISTED
-    if nearest := difflib.get_close_matches(value[:100], ids, n=1, cutoff=0.6 if few else 0):
-        return format_lazy(_("Did you mean “{id}”?"), id=nearest[0])
-    return format_lazy(_("Use one of: {ids}."), ids=", ".join(ids)) if ids else ""
+    if nearest := difflib.get_close_matches(value, ids, n=1, cutoff=0.6 if few else 0):
+        return _("Did you mean “{id}”?").format(id=nearest[0])
+    return _("Use one of: {ids}.").format(ids=", ".join(ids)) if ids else ""
+
+
+_hint = lazy(_nearest, str)
+
+
+def in_reading_order(problems: Iterable[Problem]) -> tuple[Problem, ...]:
+    """By path and line, cut short where one file has so many that it would bury the others."""
+    kept: list[Problem] = []
+    ordered = sorted(problems, key=lambda problem: (problem.path, problem.line))
+    for path, group in groupby(ordered, lambda problem: problem.path):
+        found = list(group)
+        kept += found[:MOST_PROBLEMS]
+        if rest := found[MOST_PROBLEMS:]:
+            report = Report(path, kept)
+            add = report.error if any(problem.is_error for problem in rest) else report.warn
+            add(rest[0].line, _("problems not shown from here on: {count}."), count=len(rest))
+    return tuple(kept)

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from django.utils.translation import gettext_lazy as _
 
+from . import challenges, signals
 from .document import Document
 from .grid import Grid, GridRow, read_grid
 from .problems import Problem, Report
@@ -16,6 +17,9 @@ from .tables import Prose, Row, Table, Tables
 from .text import as_id, as_ids, fold
 from .translations import Pair
 
+# Tables that drive one feature each, with columns and checks of their own. A course may omit them.
+_FEATURE_TABLES = {"signals": signals, "challenges": challenges}
+_COLUMNS = SCHEMAS | {id: module.COLUMNS for id, module in _FEATURE_TABLES.items()}
 _ROW_ID = re.compile(r"[a-z0-9][a-z0-9_.-]{0,79}")
 
 
@@ -32,21 +36,43 @@ def read_tables(pairs: tuple[Pair, ...]) -> tuple[Tables, tuple[Problem, ...]]:
             found[table.id] = table
     tables = Tables({id: found[id] for id in (*SCHEMAS, *found) if id in found})
 
-    for id in SCHEMAS.keys() - {pair.original.id for pair in pairs}:
-        report = reports[id] = Report(f"en/tables/{id}.md")
-        report.error(1, _("this table is missing. Restore it, or copy it from the shipped course."))
+    missing = [f"en/tables/{id}.md" for id in SCHEMAS.keys() - {p.original.id for p in pairs}]
+    for path in missing if pairs else ["en/tables"]:
+        reports.setdefault(path, Report(path)).error(
+            1, _("this table is missing. Restore it, or copy it from the shipped course.")
+        )
     for table in tables.values():
-        for row in table.rows.values():
+        for row in (row for row in table.rows.values() if row.cells):
             _check_references(row, tables, reports[table.path])
     _check_taxonomy(tables, reports)
-    return tables, tuple(problem for report in reports.values() for problem in report.problems)
+    # A feature's checks lean on the other tables, and would repeat their faults.
+    if not missing and not any(
+        reports[pair.original.path].failed for pair in pairs if pair.original.id in SCHEMAS
+    ):
+        for id in _FEATURE_TABLES:
+            for row in (row for row in tables.rows(id).values() if row.cells):
+                _FEATURE_TABLES[id].check(row, tables, reports[tables[id].path])
+    problems = tuple(problem for report in reports.values() for problem in report.problems)
+    return _with_damage_marked(tables, problems), problems
+
+
+def _with_damage_marked(tables: Tables, problems: tuple[Problem, ...]) -> Tables:
+    errors = {(problem.path, problem.line) for problem in problems if problem.is_error}
+
+    def marked(table: Table) -> Table:
+        rows = table.rows.values()
+        return replace(
+            table, rows={r.id: replace(r, damaged=(table.path, r.line) in errors) for r in rows}
+        )
+
+    return Tables({id: marked(table) for id, table in tables.items()})
 
 
 def _read(document: Document, report: Report) -> Table | None:
     grid = read_grid(document.body, report) if document.readable else None
     if grid is None:
         return None
-    required = SCHEMAS.get(document.id, ())
+    required = _COLUMNS.get(document.id, ())
     # The list of sources is the one table that cites none.
     provenance = () if document.id == "sources" else PROVENANCE
     known = _locate(grid, (ID, *required, *provenance), document.language, report)
@@ -64,13 +90,15 @@ def _read(document: Document, report: Report) -> Table | None:
     for id, (line, cells) in _rows_by_id(grid, known[ID], report).items():
         values = {c.key: _cell(c, cells[positions[c]], line, report) for c in columns}
         rows[id] = Row(document.id, id, line, columns, values, {})
+    for id, line in _broken_ids(grid, known[ID]).items():
+        rows.setdefault(id, Row(document.id, id, line, columns, {}, {}))
     prose = _prose(document, grid, columns, extras)
     return Table(document.id, document.path, columns, rows, {document.language: prose})
 
 
 def _translate(table: Table, document: Document, report: Report) -> Table:
     grid = read_grid(document.body, report) if document.readable else None
-    schema = SCHEMAS.get(table.id, ())
+    schema = _COLUMNS.get(table.id, ())
     worded = [column for column in schema if column.holds is Holds.WORDS]
     known = _locate(grid, (ID, *worded), document.language, report) if grid else None
     if grid is None or known is None:
@@ -139,6 +167,13 @@ def _rows_by_id(grid: Grid, position: int, report: Report) -> dict[str, GridRow]
     return rows
 
 
+def _broken_ids(grid: Grid, position: int) -> dict[str, int]:
+    """The line of each broken row, by id, so that what points to one isn't reported too."""
+    # The missing pipe may be the one that ends the id.
+    words = {line: as_id(" ".join(cells[position:])).split() for line, cells in grid.broken}
+    return {found[0]: line for line, found in words.items() if found}
+
+
 def _cell(column: Column, text: str, line: int, report: Report) -> str:
     """The cell in its one canonical form. Lists of ids are separated by spaces."""
     if not text:
@@ -168,8 +203,8 @@ def _cell(column: Column, text: str, line: int, report: Report) -> str:
 def _check_references(row: Row, tables: Tables, report: Report) -> None:
     for column, value in row.references():
         # A table that couldn't be read is reported once, not by each row that points into it.
-        needed = column.tables or SCHEMAS.keys() & {value.partition("/")[0]}
-        if all(name in tables for name in needed) and not tables.target(column, value):
+        unreadable = any(map(tables.is_unreadable, column.tables or [value]))
+        if not unreadable and not tables.target(column, value):
             ids = [id for name in column.tables for id in tables.rows(name)] or tables.by_ref
             report.known(row.line, value, ids, column.en)
 
@@ -187,12 +222,12 @@ def _check_taxonomy(tables: Tables, reports: Mapping[str, Report]) -> None:
                 id=row.id,
                 path=tables[first.table].path,
             )
-    for row in tables.rows("decisions").values():
-        ancestors = [row.id]
-        while parent := tables.rows("decisions").get(
-            tables.rows("decisions")[ancestors[-1]].value("under")
-        ):
-            if parent.id in ancestors:
-                report_on(row).error(row.line, _("this row is under itself. Change “Under”."))
-                break
-            ancestors.append(parent.id)
+    decisions = tables.rows("decisions")
+    under = {id: row.value("under") for id, row in decisions.items()}
+    for row in decisions.values():
+        ancestors, id = set(), under[row.id]
+        while id in under and id not in ancestors:
+            ancestors.add(id)
+            id = under[id]
+        if row.id in ancestors:
+            report_on(row).error(row.line, _("this row is under itself. Change “Under”."))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from .schema import Column, Holds
+from .schema import SCHEMAS, Column, Holds
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,6 +15,7 @@ class Row:
     columns: tuple[Column, ...] = field(repr=False)
     cells: Mapping[str, str]  # By column key, in the original's language.
     translated: Mapping[str, Mapping[str, str]]  # By language, then by column key.
+    damaged: bool = False  # It has an error, so nothing else is checked against its cells.
 
     @property
     def ref(self) -> str:
@@ -88,6 +89,11 @@ class Tables(dict[str, Table]):
         """The row that `value` names in a cell of `column`."""
         refs = [f"{table}/{value}" for table in column.tables] or [value]
         return next((self.by_ref[ref] for ref in refs if ref in self.by_ref), None)
+
+    def is_unreadable(self, ref: str) -> bool:
+        """Whether `ref` points into a table that is itself reported as missing or broken."""
+        table = ref.partition("/")[0]
+        return table in SCHEMAS and table not in self
 
     def where(self, table: str, key: str, value: str) -> list[Row]:
         return [row for row in self.rows(table).values() if value in row.values(key)]

@@ -10,7 +10,9 @@ from . import LANGUAGES
 from .document import Document
 from .problems import Problem, Report
 
-_TRANSLATES = re.compile(rb"(?im)(?:^|(?<=\r))([ \t]*translates[^:\r\n]*:)[^\r\n]*")
+_TRANSLATES = re.compile(
+    rb"(?i)(?<![^\r\n])([^\w#\r\n]*+translates[^\w:]*+:[^\w#]*+)[a-z]+(?: *@ *\w*)?"
+)
 
 
 @dataclass(frozen=True)
@@ -111,5 +113,5 @@ def _check(pair: Pair, alone: bool) -> list[Problem]:
 
 def stamped(translation: bytes, original: Document) -> bytes:
     """`translation` with the fingerprint of `original`, and no other byte changed."""
-    stamp = f" {original.language}@{original.fingerprint}".encode()
+    stamp = f"{original.language}@{original.fingerprint}".encode()
     return _TRANSLATES.sub(lambda match: match[1] + stamp, translation, count=1)

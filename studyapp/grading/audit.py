@@ -106,7 +106,8 @@ def _check_title(wording: Wording, document: Document, catalog: Catalog, report:
                 row = catalog.tables.by_ref[ref]
                 answers += [row.id, row.label(document.language)]
     shown = _spaced(wording.title) + _spaced("" if document.is_translation else document.id)
-    if named := next((answer for answer in answers if _spaced(answer) in shown), None):
+    worded = (answer for answer in answers if _spaced(answer).strip())
+    if named := next((answer for answer in worded if _spaced(answer) in shown), None):
         report.warn(
             document.body.line,
             _("the title or file name gives away the answer “{answer}”. Name the setting instead."),

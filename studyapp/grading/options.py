@@ -58,7 +58,8 @@ def _offer(
     add((choice.id for choice in diagnosis.distractors), MOST_OPTIONS)
     add(also[:1], MOST_OPTIONS)
     add((row.value("choice") for row in shared), MOST_OPTIONS, unless=defensible.union(also))
-    add(spare, FEWEST_OPTIONS, unless=defensible.union(also))
+    # An exam drops the other accepted answer, and must still have enough options.
+    add(spare, FEWEST_OPTIONS + (not set(also).isdisjoint(offered)), unless=defensible.union(also))
     return offered
 
 

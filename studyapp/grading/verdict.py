@@ -101,7 +101,10 @@ def _mark(step: Step, values: Sequence[str], earlier: Sequence[Mark]) -> Mark:
 def _mark_typed(step: Step, values: Sequence[str]) -> Mark:
     typed = "".join(values).strip()
     # A space may stand for an underscore, or be a slip.
-    spellings = {_bare(typed), _bare("_".join(_FORGIVEN.sub(" ", typed).split()))}
+    words = _FORGIVEN.sub(" ", typed.rstrip(".")).split()
+    spellings = {_bare("".join(words)), _bare("_".join(words))}
+    # A class may be named with its module.
+    spellings |= {text.rpartition(".")[2] for text in spellings}
     chosen = tuple(option for option in step.options if option.id in spellings)[:1]
     if chosen:
         return Mark(step, chosen, chosen[0].earns_credit, typed, near_miss=chosen[0].near_miss)

@@ -24,6 +24,7 @@ class _Entry:
     ticked: bool
     text: list[str]
     why: list[str] = field(default_factory=list)
+    why_line: int = 0
 
 
 def read_checklist(source: Source, lines: Sequence[Line], at: int, role: str) -> tuple[str, Pick]:
@@ -37,6 +38,7 @@ def read_checklist(source: Source, lines: Sequence[Line], at: int, role: str) ->
                 _Entry(line.number, bool((option["tick"] or "").strip()), [option["text"]])
             )
         elif text.startswith(">") or entries[-1].why:
+            entries[-1].why_line = entries[-1].why_line or line.number
             entries[-1].why.append(text.removeprefix(">").strip())
         else:
             entries[-1].text.append(text)
@@ -49,8 +51,9 @@ def read_checklist(source: Source, lines: Sequence[Line], at: int, role: str) ->
         source.key_report.error(
             entries[0].line, _("tick the right options as “- [x]”, and leave at least one “- [ ]”.")
         )
-    for index, choice in enumerate(choices):
-        if choice.id in (earlier.id for earlier in choices[:index]):
+    firsts: dict[str, Choice] = {}
+    for choice in choices:
+        if firsts.setdefault(choice.id, choice) is not choice:
             source.report.error(
                 choice.line, _("“{name}” is given twice. Keep one."), name=choice.text
             )
@@ -75,11 +78,12 @@ def _choice(source: Source, entry: _Entry) -> Choice:
     text, why = " ".join(entry.text).strip(), " ".join(entry.why).strip()
     misconception = ""
     opening = _OPENING_ID.fullmatch(why)
-    # In backticks it may as well be a header's name, such as `retry-after`.
+    # It may as well be a header in backticks, `retry-after`, or a word such as "Peut-être".
     if opening and (
-        why[0] != "`" or opening["id"].casefold() in source.tables.rows("misconceptions")
+        re.match(r"[a-z0-9-]+\s*:", why)
+        or opening["id"].casefold() in source.tables.rows("misconceptions")
     ):
-        misconception, why = source.misconception(opening["id"], entry.line + 1), opening["why"]
+        misconception, why = source.misconception(opening["id"], entry.why_line), opening["why"]
     if not text or not why:
         source.report.error(
             entry.line, _("give this option a text, and a reason under it as “  > …”.")

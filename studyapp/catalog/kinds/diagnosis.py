@@ -26,7 +26,8 @@ def read_diagnosis(
     tables, report = source.tables, source.key_report
     failure_class, recovery = _answer(key, tables, report, needs_recovery=True)
     layer = key.one_of("layer", tables.rows("layers"), report, True) if asks_layer else ""
-    if layer and failure_class and layer not in tables.layers_of(failure_class):
+    sound = _are_sound(tables, f"classes/{failure_class}")
+    if layer and sound and layer not in tables.layers_of(failure_class):
         report.error(
             key.get("layer").line,
             _("the layer “{layer}” doesn’t belong to the class “{id}”. Use one of: {ids}."),
@@ -34,6 +35,7 @@ def read_diagnosis(
             id=failure_class,
             ids=", ".join(tables.layers_of(failure_class)),
         )
+        layer = ""
     also = []
     for entry in key.get("also").as_list():
         answer = entry if entry.fields else Value(entry.line, fields={"class": entry})
@@ -50,14 +52,19 @@ def accepted(diagnosis: Diagnosis, tables: Tables) -> list[str]:
     ids = [diagnosis.layer, diagnosis.failure_class, diagnosis.recovery]
     ids += tables.layers_of(diagnosis.failure_class)
     for also in diagnosis.also:
-        ids += [tables.layers_of(also.failure_class)[0], also.failure_class, also.recovery]
+        ids += [*tables.layers_of(also.failure_class)[:1], also.failure_class, also.recovery]
     return [id for id in dict.fromkeys(ids) if id]
+
+
+def _are_sound(tables: Tables, *refs: str) -> bool:
+    return all(ref in tables.by_ref and not tables.by_ref[ref].damaged for ref in refs)
 
 
 def _answer(key: Value, tables: Tables, report: Report, needs_recovery: bool) -> tuple[str, str]:
     failure_class = key.one_of("class", tables.rows("classes"), report, required=True)
     recovery = key.one_of("recovery", tables.rows("recoveries"), report, needs_recovery)
-    if failure_class and recovery and recovery not in tables.recoveries_of(failure_class):
+    sound = _are_sound(tables, f"classes/{failure_class}", f"recoveries/{recovery}")
+    if sound and recovery not in tables.recoveries_of(failure_class):
         report.error(
             key.get("recovery").line,
             _("the recovery “{recovery}” doesn’t belong to the class “{id}”. Use one of: {ids}."),
@@ -65,6 +72,7 @@ def _answer(key: Value, tables: Tables, report: Report, needs_recovery: bool) ->
             id=failure_class,
             ids=", ".join(tables.recoveries_of(failure_class)),
         )
+        return "", ""  # Either may be the wrong one, so neither is held against the distractors.
     return failure_class, recovery
 
 
@@ -81,7 +89,8 @@ def _check_distractors(source: Source, diagnosis: Diagnosis) -> None:
     classless = [
         choice
         for choice in diagnosis.distractors
-        if choice.id in recoveries and not recoveries[choice.id].value("class")
+        if _are_sound(tables, f"recoveries/{choice.id}")
+        and not recoveries[choice.id].value("class")
     ]
     for extra in classless[1:]:
         report.warn(extra.line, _("never offered: a step has one move that addresses no class."))

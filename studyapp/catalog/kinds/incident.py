@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from django.utils.translation import gettext_lazy as _
 
+from ..frontmatter import Value
 from ..items import Wording
 from .diagnosis import FIELDS
 from .scenario import read_case
@@ -19,14 +20,16 @@ def read(source: Source) -> Wording:
     rejected = source.require(source.sections(others, REJECTED), REJECTED, system)
     keys = source.front.get("symptoms").as_list()
     if len(keys) != len(symptoms):
-        source.report.error(
-            system.line,
+        source.key_report.error(
+            source.front.get("symptoms").line,
             _("the text has {found} symptoms and the front matter’s “symptoms” lists {keys}."),
             found=len(symptoms),
             keys=len(keys),
         )
+        # Keys that can't be matched to the symptoms would be checked against the wrong ones.
+        source, keys = replace(source, keyless=True), (Value(system.line),) * len(symptoms)
     parts = []
-    for symptom, key in zip(symptoms, keys, strict=False):
+    for symptom, key in zip(symptoms, keys, strict=True):
         key.expect_only(FIELDS, source.key_report)
         story, found = symptom.split()
         sections = source.sections(found, CUE, EXPLANATION, DISTRACTORS)

@@ -1,5 +1,6 @@
 """What a kind is, and the pieces of an item file that several kinds share."""
 
+import difflib
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -24,6 +25,7 @@ Heading = tuple[str, str]  # In English, then in French.
 CUE = ("Cue", "Indice")
 EXPLANATION = ("Explanation", "Explication")
 DISTRACTORS = ("Distractors", "Distracteurs")
+MOST_CUES = 10
 
 
 @dataclass(frozen=True)
@@ -34,11 +36,12 @@ class Source:
     front: Value
     tables: Tables
     report: Report
+    keyless: bool = False  # The key is absent, and that is already reported.
 
     @property
     def key_report(self) -> Report:
         """Where faults in the key go. They are the original's, so a translation drops them."""
-        return Report("") if self.document.is_translation else self.report
+        return Report("") if self.document.is_translation or self.keyless else self.report
 
     def named(self, heading: Heading) -> str:
         return heading[self.document.language == "fr"]
@@ -47,6 +50,7 @@ class Source:
         """Match sections to the expected headings, and report the rest."""
         by_name = {fold(name): heading for heading in headings for name in heading}
         matched: dict[Heading, Section] = {}
+        misspelt: dict[Heading, Section] = {}
         for section in found:
             heading = by_name.get(section.name) or by_name.get(section.name.removesuffix("s"))
             if heading is None:
@@ -56,13 +60,16 @@ class Source:
                     name=section.heading,
                     hint=suggest(section.heading, map(self.named, headings)),
                 )
+                # Read as what it was meant to be, it isn't reported as missing too.
+                for name in difflib.get_close_matches(section.name, by_name, n=1):
+                    misspelt[by_name[name]] = section
             elif heading in matched:
                 self.report.error(
                     section.line, _("“{name}” is given twice. Keep one."), name=section.heading
                 )
             else:
                 matched[heading] = section
-        return matched
+        return misspelt | matched
 
     def require(
         self, sections: dict[Heading, Section], heading: Heading, under: Section
@@ -96,8 +103,10 @@ class Source:
             elif cue:
                 found.append((line.number, cue))
             continues = bool(cue)
+        if len(found) > MOST_CUES:
+            self.report.error(found[MOST_CUES][0], _("give at most 10 cues."))
         result = []
-        for number, cue in found:
+        for number, cue in found[:MOST_CUES]:
             if not cues.contains(text, cue):
                 cue = cue.strip('"“”«» \u00a0\u202f')
             if not cues.contains(text, cue):

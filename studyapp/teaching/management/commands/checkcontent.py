@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import override
 
 from studyapp.catalog import LANGUAGES
+from studyapp.catalog.kinds import KINDS
 from studyapp.catalog.loading import load
 from studyapp.catalog.translations import stamped
 from studyapp.grading import audit
@@ -41,10 +42,11 @@ class Command(BaseCommand):
         if not root.is_dir():
             raise CommandError(_("{path} is not a folder.").format(path=root))
         loaded = load(root)
-        problems, scores = list(loaded.problems), []
-        if not loaded.table_errors:
-            scores = list(guess(loaded.catalog))
-            problems += audit.tells(loaded)
+        problems = [*loaded.problems, *audit.tells(loaded)]
+        scores = [] if loaded.table_errors else list(guess(loaded.catalog))
+        # With an item left out, the figures for the whole bank would blame sound files.
+        written = sum(pair.original.folder in KINDS for pair in loaded.pairs)
+        if not loaded.table_errors and written == len(loaded.catalog.authored):
             problems += audit.unexercised_rows(loaded.catalog) + audit.guessable(scores)
         shown = root.relative_to(Path.cwd()) if root.is_relative_to(Path.cwd()) else root
         for problem in sorted(problems, key=lambda problem: (problem.path, problem.line)):
@@ -80,7 +82,7 @@ class Command(BaseCommand):
             (root / pair.translation.path).resolve(): pair.original
             for root in roots
             for pair in load(root).pairs
-            if pair.translation and pair.translation.readable and pair.original.readable
+            if pair.translation and pair.original.readable and not pair.translation.report().failed
         }
         if unknown := [file for file in files if file not in originals]:
             message = _(
