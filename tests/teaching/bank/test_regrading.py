@@ -10,11 +10,13 @@ from studyapp.catalog import live
 from studyapp.catalog.translations import stamped
 from studyapp.drills.feedback import feedback_on
 from studyapp.drills.models import Answer, Snapshot
+from studyapp.drills.serving import serve, store_snapshots
 from studyapp.exams import reports, sittings
+from studyapp.grading.compose import fits_an_exam
 from studyapp.progress import profiles
 from studyapp.progress.models import Profile
 from studyapp.teaching.bank import regrading
-from studyapp.teaching.bank.keys import Obstacle
+from studyapp.teaching.bank.keys import Obstacle, compare
 from studyapp.teaching.bank.models import Correction
 from tests.answers import answer_at, day
 
@@ -334,3 +336,14 @@ def test_the_command_previews_then_applies(course):
     assert stored(answer).verdict == "right"
     with pytest.raises(CommandError, match="no item named night-audi"):
         command("night-audi")
+
+
+def test_todays_key_laid_over_todays_items_changes_nothing(shipped):
+    for item in shipped.items.values():
+        served = serve(shipped, item)
+        for one in (served, served.for_exam) if fits_an_exam(item) else (served,):
+            store_snapshots(one)
+            comparison = compare(shipped, item, one.digest)
+            assert comparison.snapshot.versions == one.versions, item.id
+            assert comparison.is_current, item.id
+            assert comparison.is_answerable, item.id

@@ -55,12 +55,12 @@ def test_a_report_can_be_resolved_and_reopened(client, teacher):
 
 
 def test_reports_on_a_quiz_or_a_deleted_item_say_where_to_look(course, client, teacher):
-    quiz = next(item for item in live.current().items.values() if not item.path)
+    quiz = next(item for item in live.current().items_by_skill["statuses/401"] if not item.path)
     client.post(f"/en/report/{quiz.id}/", {"problem": "outdated"})
     client.post(FORM, {"problem": "key"})
     course.remove(SCENARIO, "fr/scenarios/night-audit.md")
     page = teacher.get(QUEUE)
-    assert soup(page).select_one(".reports a")["href"] == "/en/reference/statuses/#400"
+    assert soup(page).select_one(".reports a")["href"] == "/en/reference/statuses/#401"
     assert "no longer in the course" in text(page, ".reports li:last-child")
     assert client.post(FORM, {"problem": "key"}).status_code == 404
 
