@@ -28,10 +28,12 @@ class Shelf:
 
 
 def shelves(catalog: Catalog, language: str, chosen: Collection[str]) -> list[Shelf]:
-    """Each item once, under the topic of its first class, the easiest first."""
+    """Each item once, under the topic of its first class: the chosen, then the easiest."""
     by_topic = {id: Shelf(row) for id, row in catalog.tables.rows("topics").items()}
     by_topic[""] = Shelf(None)
-    for item in sorted(catalog.authored, key=lambda i: (i.level, fold(i.caption(language)))):
+    for item in sorted(
+        catalog.authored, key=lambda i: (i.id not in chosen, i.level, fold(i.caption(language)))
+    ):
         row = catalog.tables.rows("classes")[item.classes[0]] if item.classes else None
         offer = Offer(item, item.caption(language), row, item.id in chosen)
         by_topic[row.value("topic") if row else ""].offers.append(offer)

@@ -80,6 +80,13 @@ def test_the_picker_offers_each_shipped_item_once(teacher, instructor):
     assert sorted(offered) == sorted(item.id for item in live.current().authored)
 
 
+def test_the_picker_can_start_from_the_items_on_a_row(teacher, cohort):
+    address = f"{cohort.get_absolute_url()}assign/?row="
+    page = soup(teacher.get(f"{address}classes/spend-limit"))
+    assert "night-audit" in [box["value"] for box in page.select("input[checked]")]
+    assert not soup(teacher.get(f"{address}nothing")).select("input[checked]")
+
+
 def test_a_drill_and_a_round_both_count_and_only_the_first_answer_does(
     client, teacher, cohort, member, assign
 ):

@@ -54,7 +54,7 @@ def zone_in(learner: Learner, cohort: Cohort) -> ZoneInfo:
 
 @register.filter
 def moment(when: datetime, zone: ZoneInfo) -> str:
-    return date_format(when.astimezone(zone), "j M Y, H:i")
+    return date_format(when.astimezone(zone), "j F Y, H:i")
 
 
 @register.filter
