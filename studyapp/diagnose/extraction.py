@@ -120,7 +120,10 @@ class Evidence:
     def _is_unexplained(self, start: int, end: int) -> bool:
         """Whether the paste ends before this status or error type has given its reason."""
         before, rest = self._tight.chars[:start], self._tight.chars[end:]
-        if "message:" in before.rpartition("}")[2]:
+        # The reason may come first, as in the Python SDK's "reason (path: …, type: …)".
+        if (before.endswith(",type:") and rest.startswith(")")) or "message:" in before.rpartition(
+            "}"
+        )[2]:
             return False
         if "{" in rest[:3] or rest.startswith(",message:"):
             return "}" not in rest and len(rest.partition("message:")[2]) < SHORTEST_MESSAGE

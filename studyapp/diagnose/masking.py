@@ -35,8 +35,9 @@ _KEY = re.compile(
 )
 # What an ordinary line opens with: words, a dotted or CamelCase name, a status, a date.
 _ORDINARY = re.compile(
-    r"(?:(?:[A-Z]{1,4}(?=[A-Z]))?[A-Z]?[a-z]{2,20}+[._/=-]?){1,8}+"
-    r"|(?:[A-Z]{3,12}+[._=]?){1,4}+|HTTP/[\d.]{1,3}|[2-5]\d\d|\d{4}-\d\d-\d\d(?:T\d\d)?|"
+    r"(?!.{0,80}([A-Za-z])\1\1)"
+    r"(?:(?:(?:[A-Z]{1,4}(?=[A-Z]))?[A-Z]?[a-z]{2,14}+(?![a-z])[._/=-]?){1,8}+"
+    r"|(?:[A-Z]{3,12}+(?![A-Z])[._=]?){1,4}+|HTTP/[\d.]{1,3}|[2-5]\d\d|\d{4}-\d\d-\d\d(?:T\d\d)?|)"
 )
 
 
@@ -47,8 +48,10 @@ def masked(paste: str) -> str:
     for match in _KEY.finditer(text.chars):
         group = 1 if match[1] else 2
         lines = match[group].split("\n")
+        # After any other label or prefix, ordinary words are the name of a variable.
+        kept = 1 if match[0].startswith(("sk-ant-", "Bearer ")) else 0
         # A key that ends with its line must not swallow the start of the next.
-        while lines and _ORDINARY.fullmatch(lines[-1]):
+        while len(lines) > kept and _ORDINARY.fullmatch(lines[-1]):
             lines.pop()
         if sum(map(len, lines)) >= SHORTEST_KEY:
             start, end = text.span(match.start(group), match.start(group) + len("\n".join(lines)))

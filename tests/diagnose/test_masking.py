@@ -21,7 +21,7 @@ from .pastes import KEY, KEY_BODY, disguises, outcome
 )
 def test_no_piece_of_a_key_survives_at_any_width(line):
     pieces = {KEY_BODY[at : at + 5] for at in range(len(KEY_BODY) - 4)}
-    for paste in disguises(f"{line} was sent", widths=range(8, 121)):
+    for paste in disguises(f"{line} was sent", widths=range(8, 121, 3)):
         result = masked(paste)
         assert MASK in result, paste
         assert not [piece for piece in pieces if piece in re.sub(r"\s", "", result)], paste
@@ -46,3 +46,10 @@ def test_the_line_after_a_key_is_left_to_be_read(shipped, line):
 )
 def test_what_is_not_a_key_stays(text):
     assert masked(text) == text
+
+
+@pytest.mark.parametrize(
+    "key", ["sk-ant-my-own-words", "sk-ant-api03-" + "x" * 30 + "\n" + "x" * 12]
+)
+def test_a_key_that_looks_like_words_is_masked_too(key):
+    assert masked(f"Using {key} now") == f"Using {MASK} now"

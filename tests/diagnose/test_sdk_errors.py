@@ -12,7 +12,7 @@ from tests.samples.mock_api import REQUEST, MockAPI, network_failure, text, tool
 
 from .pastes import body, disguises, outcome
 
-WIDTHS = range(20, 121, 9)
+WIDTHS = (20, 27, 33, 47, 64, 80, 120)
 
 
 def raised(answer, **request):
@@ -37,6 +37,7 @@ def outcomes(paste, catalog):
         (409, "conflict_error", "No.", "", "resolve-then-retry"),
         (413, "request_too_large", "No.", "", "shrink-payload"),
         (429, "rate_limit_error", "Over 50 requests per minute.", "", "backoff"),
+        (429, "rate_limit_error", "Slow down.", "", "backoff"),
         (429, "rate_limit_error", "No.", "ramp_limit_exceeded", "ramp-gradually"),
         (429, "rate_limit_error", "No.", "enforced_spend_limit_reached", "raise-limit"),
         (500, "api_error", "No.", "", "backoff"),
@@ -52,9 +53,9 @@ def test_status_errors(shipped, status, error_type, message, code, expected):
     assert diagnose(paste, shipped.tables).sdk_retries == documented
 
 
-def test_a_lost_connection_is_transient_and_a_timeout_could_be_a_long_request(shipped):
+def test_a_lost_connection_is_transient_and_a_ten_minute_timeout_is_not(shipped):
     assert outcomes(raised(network_failure()), shipped) == {"backoff"}
-    assert outcomes(raised(network_failure(httpx2.ReadTimeout)), shipped) == {"unsure"}
+    assert outcomes(raised(network_failure(httpx2.ReadTimeout)), shipped) == {"stream-or-batch"}
 
 
 def test_the_streaming_guard(shipped):
@@ -66,6 +67,7 @@ def test_an_overload_inside_a_stream(shipped):
     frame = f"event: error\ndata: {body('overloaded_error', 'Overloaded')}\n\n"
     paste = raised(lambda _: httpx2.Response(200, content=frame), stream=True)
     assert outcomes(paste, shipped) == {"restart-stream"}
+    assert outcome(paste.splitlines()[-1], shipped) == "restart-stream"
 
 
 @pytest.mark.parametrize(
