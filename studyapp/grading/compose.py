@@ -1,19 +1,13 @@
 """From an item and the tables to the exercise that a learner meets."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-
 from msgspec.structs import replace
 
 from studyapp.catalog import items
 from studyapp.catalog.catalog import Catalog
-from studyapp.catalog.evidence import highlighted_lines
-from studyapp.catalog.kinds.diagnosis import accepted
-from studyapp.catalog.markup import plain, render, render_inline
-from studyapp.catalog.tables import Row, Tables
+from studyapp.catalog.markup import plain, render_inline
 
-from .exercise import Addressed, Exercise, Misconception, Option, Part, Reading, Step, Twin
-from .options import offered_classes, offered_recoveries
+from .exercise import Exercise, Part
+from .writer import Writer
 
 # For each objective, the roles that may serve as its exam question, best first.
 _EXAM_ROLES = {
@@ -28,7 +22,7 @@ def compose(catalog: Catalog, item: items.Item, language: str) -> Exercise:
     """The item in `language`, or wholly in its own if it has no translation."""
     language = item.language_for(language)
     wording = item.wordings[language]
-    writer = _Writer(catalog.tables, language)
+    writer = Writer(catalog.tables, language)
     parts = []
     for number, part in enumerate(wording.parts, 1):
         steps = [*map(writer.pick, part.picks), *writer.diagnosis(part.diagnosis)]
@@ -72,120 +66,3 @@ def as_exam_question(exercise: Exercise) -> Exercise:
     step = next(by_role[role] for role in _EXAM_ROLES[exercise.objective] if role in by_role)
     step = replace(step, options=tuple(option for option in step.options if not option.also))
     return replace(exercise, parts=(replace(part, steps=(step,)),), exam_form=True)
-
-
-@dataclass(frozen=True)
-class _Writer:
-    tables: Tables
-    language: str
-
-    def blocks(self, text: str) -> str:
-        return render(text, self.language)
-
-    def cell(self, row: Row, key: str) -> str:
-        return render_inline(row.words(key, self.language))
-
-    def pick(self, pick: items.Pick) -> Step:
-        texts = [choice.text for choice in pick.choices]
-        labels = (
-            highlighted_lines("\n".join(texts), pick.listing)
-            if pick.listing
-            else map(render_inline, texts)
-        )
-        options = tuple(
-            Option(
-                choice.id,
-                label,
-                key=choice.right,
-                why=render_inline(choice.why),
-                misconception=self.misconception(choice.misconception),
-                near_miss=choice.near_miss,
-            )
-            for choice, label in zip(pick.choices, labels, strict=True)
-            if choice.text
-        )
-        stem = self.blocks(pick.stem)
-        return Step(pick.role, pick.role, options, pick.count, pick.shuffled, pick.typed, stem)
-
-    def diagnosis(self, key: items.Diagnosis | None) -> Iterator[Step]:
-        if key is None:
-            return
-        if key.layer:
-            options = (self.layer(key, row) for row in self.tables.rows("layers").values())
-            yield Step("layer", "layer", tuple(options), shuffled=False)
-        for role, table, ids in (
-            ("class", "classes", offered_classes(key, self.tables)),
-            ("recovery", "recoveries", offered_recoveries(key, self.tables)),
-        ):
-            yield Step(
-                role, role, tuple(self.option(key, self.tables.rows(table)[id]) for id in ids)
-            )
-
-    def layer(self, key: items.Diagnosis, row: Row) -> Option:
-        option = replace(self.option(key, row), hint=self.cell(row, "meaning"))
-        if option.also and row.id in self.tables.layers_of(key.failure_class):
-            two_views = self.cell(self.tables.rows("classes")[key.failure_class], "two-views")
-            return replace(option, why=two_views)
-        return option
-
-    def option(self, key: items.Diagnosis, row: Row) -> Option:
-        is_key = row.id in (key.layer, key.failure_class, key.recovery)
-        earns_credit = row.id in accepted(key, self.tables)
-        why, misconception = ("", "") if earns_credit else self.reason_against(key, row.id)
-        addresses = (
-            row if row.table == "classes" else self.tables.rows("classes").get(row.value("class"))
-        )
-        if not why and row.table == "recoveries" and (earns_credit or addresses is None):
-            why = row.words("meaning", self.language)
-        return Option(
-            row.id,
-            self.cell(row, "name"),
-            key=is_key,
-            also=earns_credit and not is_key,
-            why=render_inline(why),
-            misconception=self.misconception(misconception),
-            addresses=self.addressed(addresses) if addresses else None,
-            row=row.ref,
-        )
-
-    def addressed(self, row: Row) -> Addressed:
-        return Addressed(row.id, self.cell(row, "name"), self.cell(row, "evidence"))
-
-    def reason_against(self, key: items.Diagnosis, id: str) -> tuple[str, str]:
-        """Why a choice fails, and its misconception: from the item's table, else the shared one."""
-        for choice in key.distractors:
-            if choice.id == id:
-                return choice.why, choice.misconception
-        for row in self.tables.where("distractors", "class", key.failure_class):
-            if row.value("choice") == id:
-                return row.words("why-it-fails", self.language), row.value("misconception")
-        return "", ""
-
-    def misconception(self, id: str) -> Misconception | None:
-        if not id:
-            return None
-        row = self.tables.rows("misconceptions")[id]
-        trap = self.cell(self.tables.rows("traps")[row.value("trap")], "name")
-        return Misconception(id, self.cell(row, "belief"), self.cell(row, "reality"), trap)
-
-    def reading(self, ref: str) -> Reading:
-        row = self.tables.by_ref[ref]
-        table = self.tables[row.table].prose_in(self.language).title
-        return Reading(ref, render_inline(table), render_inline(row.label(self.language)))
-
-    def twin(self, twin: items.Item, contrast: str) -> Twin:
-        wording = twin.wordings[twin.language_for(self.language)]
-        part = wording.parts[0]
-        refs = [
-            f"classes/{part.failure_class}",
-            f"recoveries/{part.diagnosis and part.diagnosis.recovery}",
-        ]
-        return Twin(
-            twin.id,
-            render_inline(wording.title),
-            cues=tuple(map(render_inline, part.cues)),
-            answer=tuple(
-                self.cell(self.tables.by_ref[r], "name") for r in refs if r in self.tables.by_ref
-            ),
-            contrast=self.blocks(contrast),
-        )

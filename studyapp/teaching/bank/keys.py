@@ -15,9 +15,9 @@ from studyapp.catalog.catalog import Catalog
 from studyapp.catalog.items import Diagnosis, Item
 from studyapp.drills.models import Versions, read_snapshot
 from studyapp.drills.serving import Served, serve
-from studyapp.grading.compose import _Writer
 from studyapp.grading.exercise import Exercise, Option, Part, Step
 from studyapp.grading.verdict import Choices
+from studyapp.grading.writer import Writer
 
 # Opens the digest of a snapshot that a regrade wrote, so a page can tell without a query.
 REGRADED = "regraded-"
@@ -122,7 +122,7 @@ def _gone(catalog: Catalog, old: Exercise, today: Exercise) -> Iterator[tuple[st
 def _rekeyed(catalog: Catalog, item: Item, old: Exercise, gone: Gone) -> Exercise:
     """The words that the learner read, with today's key, reasons and skills."""
     today = serve(catalog, item).exercise(old.language)
-    counterparts, writer = _counterparts(old, today), _Writer(catalog.tables, old.language)
+    counterparts, writer = _counterparts(old, today), Writer(catalog.tables, old.language)
     written = item.wordings[today.language].parts
 
     def option(step: Step, shown: Option, diagnosis: Diagnosis | None) -> Option:
