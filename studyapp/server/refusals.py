@@ -25,7 +25,7 @@ class RefusalMiddleware:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         length = request.META.get("CONTENT_LENGTH") or ""
         if length.isdecimal() and int(length) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
-            advice = _("The limit is 1 MB. Go back and send less.")
+            advice = _("A form may hold 1 MB, and a pasted failure 256 KB. Go back and send less.")
             response = error_page(request, 413, _("This request is too large."), advice)
             return _retry_after(response, SECONDS_BEFORE_RETRY)
         # PostgreSQL can't store a NUL or compare with one, and no person types one.

@@ -1,3 +1,4 @@
+import gc
 import ipaddress
 import os
 import socket
@@ -10,6 +11,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import Error as DatabaseError
 from django.db import connection
+from django.urls import get_resolver
 from filelock import FileLock
 from granian import Granian
 from granian.constants import Interfaces
@@ -45,6 +47,10 @@ class Command(BaseCommand):
                 f"The tables in {settings.CONTENT_DIR} are broken:\n{error}"
             ) from None
         _migrate()
+        # Done once here rather than in each forked worker. Frozen objects stay shared, and the
+        # collector stops walking the whole catalog in the middle of a request.
+        get_resolver().url_patterns  # noqa: B018
+        gc.freeze()
 
         server = Granian(
             "studyapp.wsgi:application",
