@@ -1,7 +1,7 @@
 """What one learner has to do today, and in the days to come."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from functools import cached_property, lru_cache
 from itertools import chain, zip_longest
@@ -46,20 +46,24 @@ class Agenda:
 
     @cached_property
     def due_days(self) -> dict[str, date]:
-        """By skill, soonest first. A skill with one item would only test memory of that item."""
-        schedule, zone = self.state.schedule, self.learner.zone
-        days = {
-            skill: schedule.due_day(skill, zone, self.exam)
-            for skill in schedule.cards
-            if len(self.catalog.items_by_skill.get(skill, ())) > 1
-        }
+        """By skill, soonest first."""
+        schedule = self.state.schedule
+        days = {s: schedule.due_day(s, self.exam) for s in schedule.cards if self._can_return(s)}
         return dict(sorted(days.items(), key=lambda entry: entry[1]))
+
+    def _can_return(self, skill: str) -> bool:
+        items = self.catalog.items_by_skill.get(skill, ())
+        if len(items) != 1:
+            return bool(items)
+        # A skill's only item would test memory of its story, so it returns only until it is right.
+        seen = self.state.schedule.items.get(items[0].id)
+        return seen is None or seen.verdict != "right"
 
     @cached_property
     def due(self) -> list[str]:
         """A confident error first, since its week is running; then the longest overdue."""
         skills = [skill for skill, day in self.due_days.items() if day <= self.today]
-        return sorted(skills, key=lambda s: self.state.schedule.cards[s].confident_error_at is None)
+        return sorted(skills, key=lambda s: not self.state.schedule.cards[s].confident_error)
 
     @cached_property
     def unseen(self) -> list[str]:
@@ -83,13 +87,14 @@ class Agenda:
         """Answers needed for every skill to be seen, and every review done, before the exam."""
         return len(self.unseen) + sum(day < (self.exam or day) for day in self.due_days.values())
 
-    @property
+    @cached_property
     def daily_target(self) -> int:
         if not self.exam:
             return 0
-        # A new skill needs its review too, and counting today's answers keeps the target steady.
-        reviews_of_new = len(self.unseen) if self.days_left > 2 else 0
-        return ceil((self.work_left + reviews_of_new + self.done_today) / self.days_left)
+        # As of this morning, so that the target doesn't move while the learner works towards it.
+        morning = replace(self, state=State(self.state.schedule.at_start_of(self.today)))
+        reviews_of_new = len(morning.unseen)
+        return ceil((morning.work_left + reviews_of_new) / self.days_left)
 
     def forecast(self, days: int) -> list[tuple[date, int]]:
         counts = Counter(max(day, self.today) for day in self.due_days.values())

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain, cycle, islice
 from math import ceil
 from random import Random
@@ -17,6 +18,7 @@ from .agenda import Agenda
 FOR_MISCONCEPTIONS = 0.4
 FOR_CONTRAST = 0.1
 FOR_NEW = 0.2  # At least, so that a backlog never stops the course.
+SHORTLIST = 8  # Unseen items compared, so that a larger bank takes no longer.
 
 
 class Reason(TextChoices):
@@ -60,6 +62,7 @@ class Planner:
             Reason.NEW,
             min(len(self.chosen) + ceil(size * new_share), size - contrasts),
         )
+        self._take(self._untried_traps(), Reason.NEW, min(len(self.chosen) + 1, size - contrasts))
         self._take(skills(agenda.due), Reason.DUE, size - contrasts)
         self._take(
             skills(self._confusable()), Reason.CONTRAST, min(len(self.chosen) + contrasts, size)
@@ -77,17 +80,26 @@ class Planner:
 
     def another(self, items: Sequence[Item]) -> Item | None:
         """An item that isn't in the round: an unseen one, or else the one seen longest ago."""
-        seen, oldest = self.agenda.state.schedule.items, None
+        seen = self.agenda.state.schedule.items
         start = self.random.randrange(len(items) or 1)
-        for index in chain(range(start, len(items)), range(start)):
-            item = items[index]
-            if item.id in self.chosen:
-                continue
-            if item.id not in seen:
-                return item
-            if oldest is None or seen[item.id].at < seen[oldest.id].at:
-                oldest = item
-        return oldest
+        rotated = (items[index] for index in chain(range(start, len(items)), range(start)))
+        unseen = (item for item in rotated if item.id not in seen and item.id not in self.chosen)
+        if shortlist := list(islice(unseen, SHORTLIST)):
+            # A misconception can be found only by offering its trap.
+            return max(shortlist, key=lambda item: len(item.misconceptions - self._traps_met))
+        others = (item for item in items if item.id not in self.chosen)
+        return min(others, key=lambda item: seen[item.id].at, default=None)
+
+    @cached_property
+    def _traps_met(self) -> set[str]:
+        items, seen = self.agenda.catalog.items, self.agenda.state.schedule.items
+        return {trap for id in seen if id in items for trap in items[id].misconceptions}
+
+    def _untried_traps(self) -> Iterator[Sequence[Item]]:
+        catalog = self.agenda.catalog
+        for id, row in catalog.tables.rows("misconceptions").items():
+            if id not in self._traps_met:
+                yield catalog.items_by_row.get(row.ref, ())
 
     def _take(self, pools: Iterable[Sequence[Item]], reason: Reason, until: int) -> None:
         for pool in pools:

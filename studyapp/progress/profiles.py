@@ -37,25 +37,27 @@ class State:
         right, guessed = answer.verdict == "right", answer.confidence == Confidence.GUESSING
         day = day_of(answer.answered_at, zone)
         self.summary.count(day, right, answer.confidence)
-        is_first = answer.item not in self.schedule.items and answer.item != PASTED
-        if (
-            is_first
-            and exercise.kind in _WRITTEN_KINDS
-            and any(map(_goes_past_the_layer, answer.result.parts))
-        ):
+        if self._shows_readiness(answer):
             self.summary.first_attempts.add(right)
         self.schedule.items[answer.item] = Seen(answer.verdict, answer.answered_at)
 
         for part in answer.result.parts:
             self.summary.add_marks(part, exercise.objective, guessed)
             if part.part.skill and _goes_past_the_layer(part):
-                self.schedule.review(part, answer.item, answer.confidence, answer.answered_at, zone)
+                self.schedule.review(part, answer.confidence, day)
             if part.verdict == "right" and not guessed:
                 offered = (o.misconception for step in part.part.steps for o in step.options)
                 for id in {m.id for m in offered if m} & self.summary.beliefs.keys():
                     self.summary.beliefs[id].resist(answer.item, day)
         for misconception in answer.result.misconceptions:
             self.summary.beliefs.setdefault(misconception.id, Belief()).reveal(answer.pk)
+
+    def _shows_readiness(self, answer: Answer) -> bool:
+        """A first attempt at a written item, whose answer no twin's feedback has shown."""
+        exercise = answer.exercise()
+        is_seen = {answer.item, exercise.twin and exercise.twin.id} & self.schedule.items.keys()
+        is_written = exercise.kind in _WRITTEN_KINDS and answer.item != PASTED
+        return is_written and not is_seen and any(map(_goes_past_the_layer, answer.result.parts))
 
 
 def _goes_past_the_layer(part: PartResult) -> bool:

@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from studyapp.accounts.data import caught_up_learner
 from studyapp.accounts.guests import learner_of, owned_or_404
 from studyapp.catalog import live
 from studyapp.drills.feedback import feedback_on
@@ -72,7 +73,7 @@ def misconceptions(request: HttpRequest) -> HttpResponse:
 @never_cache
 @require_safe
 def history(request: HttpRequest) -> HttpResponse:
-    learner = learner_of(request)
+    learner = caught_up_learner(request)
     answers = learner.answers.order_by("-answered_at", "-id") if learner else Answer.objects.none()
     page = Paginator(answers, ANSWERS_A_PAGE).get_page(request.GET.get("page"))
     return render(request, "progress/history.html", {"learner": learner, "page": page})

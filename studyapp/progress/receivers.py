@@ -1,7 +1,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import msgspec
 from django.dispatch import receiver
 
 from studyapp.accounts.models import Learner
@@ -41,7 +40,11 @@ def export_progress(learner: Learner, **kwargs: object) -> dict[str, Any]:
         "rounds": list(learner.rounds.values("id", "started_at", "entries", "recall_first")),
         "sightings": list(learner.sightings.values("misconception", "source", "seen_at")),
         "schedule": {
-            skill: msgspec.structs.asdict(card) for skill, card in state.schedule.cards.items()
+            skill: {
+                name: getattr(card, name)
+                for name in ("reviewed_on", "due_on", "stability", "difficulty")
+            }
+            for skill, card in state.schedule.cards.items()
         },
         "misconceptions": {
             id: {"times": b.times, "live": b.live} for id, b in state.summary.beliefs.items()

@@ -1,10 +1,11 @@
 """When each skill comes back. Pure: the time is passed in."""
 
 import zlib
-from datetime import UTC, date, datetime, timedelta, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 import fsrs
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from studyapp.grading.verdict import PartResult
 
@@ -16,12 +17,14 @@ FINAL_DAYS = 7  # Before an exam, every skill gets a review within this many day
 
 
 class Card(Struct, array_like=True):
+    """Its dates are the learner's own days."""
+
     stability: float
     difficulty: float
-    reviewed_at: datetime
-    due_at: datetime
-    last_item: str
-    confident_error_at: datetime | None = None  # Until the skill is seen again on a later day.
+    reviewed_on: date
+    due_on: date
+    confident_error: bool = False  # On the day of the last review.
+    earlier: "Card | None" = None  # As it was when that day began.
 
 
 class Seen(Struct, array_like=True):
@@ -33,46 +36,53 @@ class Schedule(Struct):
     cards: dict[str, Card] = field(default_factory=dict)  # By skill.
     items: dict[str, Seen] = field(default_factory=dict)  # The latest answer to each.
 
-    def review(
-        self, part: PartResult, item: str, confidence: str, at: datetime, zone: tzinfo
-    ) -> None:
-        old = self.cards.get(part.part.skill)
-        card = fsrs.Card(card_id=0, due=at)
+    def review(self, part: PartResult, confidence: str, day: date) -> None:
+        old, rating = self.cards.get(part.part.skill), _rating(part, confidence)
+        same_day = old is not None and old.reviewed_on == day
+        if same_day and rating != fsrs.Rating.Again:
+            return  # Being right twice in a day says nothing more about next week.
+        card = fsrs.Card(card_id=0, due=_noon(day))
         if old:
-            card = fsrs.Card(
-                0,
+            card.state, card.step, card.last_review = (
                 fsrs.State.Review,
                 None,
-                old.stability,
-                old.difficulty,
-                old.due_at,
-                old.reviewed_at,
+                _noon(old.reviewed_on),
             )
-        card, _log = _SCHEDULER.review_card(card, _rating(part, confidence), at.astimezone(UTC))
+            card.stability, card.difficulty = old.stability, old.difficulty
+        card, _log = _SCHEDULER.review_card(card, rating, _noon(day))
         assert card.stability is not None
         assert card.difficulty is not None
 
-        error_at = old.confident_error_at if old else None
-        if error_at and day_of(error_at, zone) < day_of(at, zone):
-            error_at = None
-        if confidence == "certain" and part.verdict != "right":
-            error_at = at
-        due_at = min(card.due, error_at + RECHECK_WITHIN) if error_at else card.due
-        self.cards[part.part.skill] = Card(
-            card.stability, card.difficulty, at, due_at, item, error_at
-        )
+        new = Card(card.stability, card.difficulty, day, card.due.date())
+        new.confident_error = confidence == "certain" and part.verdict != "right"
+        if old and same_day:
+            new.earlier = old.earlier
+            new.confident_error |= old.confident_error
+        elif old:
+            new.earlier = replace(old, earlier=None)
+        if new.confident_error:
+            new.due_on = min(new.due_on, day + RECHECK_WITHIN)
+        self.cards[part.part.skill] = new
 
-    def due_day(self, skill: str, zone: tzinfo, exam: date | None = None) -> date:
+    def at_start_of(self, day: date) -> "Schedule":
+        cards = {s: c.earlier if c.reviewed_on == day else c for s, c in self.cards.items()}
+        return Schedule({skill: card for skill, card in cards.items() if card}, self.items)
+
+    def due_day(self, skill: str, exam: date | None = None) -> date:
         card = self.cards[skill]
-        due = day_of(card.due_at, zone)
-        if exam and due >= exam and (exam - day_of(card.reviewed_at, zone)).days > FINAL_DAYS:
+        if exam and card.due_on >= exam and (exam - card.reviewed_on).days > FINAL_DAYS:
             # Spread over the last days, the same way each time.
             return exam - timedelta(days=1 + zlib.crc32(skill.encode()) % FINAL_DAYS)
-        return due
+        return card.due_on
 
 
 def day_of(moment: datetime, zone: tzinfo) -> date:
     return moment.astimezone(zone).date()
+
+
+def _noon(day: date) -> datetime:
+    # FSRS counts periods of 24 hours, and 23 hours later may well be the next day.
+    return datetime.combine(day, time(12), UTC)
 
 
 def _rating(part: PartResult, confidence: str) -> fsrs.Rating:

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from studyapp.accounts.data import caught_up_learner
 from studyapp.accounts.guests import ensure_learner, identity, learner_of, owned_or_404
 from studyapp.accounts.models import Learner
 from studyapp.catalog import live
@@ -32,7 +33,7 @@ from .rounds import SOURCES, entries_of, start_round
 def agenda_of(request: HttpRequest) -> Agenda:
     """A visitor gets the agenda of someone who has done nothing yet."""
     identity(request)
-    learner = learner_of(request)
+    learner = caught_up_learner(request)
     return Agenda(live.current(), profiles.state_of(learner), learner or Learner(), timezone.now())
 
 
@@ -108,6 +109,8 @@ def plan(request: HttpRequest) -> HttpResponse:
     form = PlanForm(
         request.POST if request.method == "POST" else None, instance=learner, initial=initial
     )
+    if not form.is_bound and not learner.time_zone:
+        form.fields["time_zone"].widget.attrs["data-time-zone"] = True
     if not form.is_valid():
         return render(request, "progress/plan.html", {"form": form})
     learner = ensure_learner(request)

@@ -17,7 +17,7 @@ def _copies(course):
 
 def days_until_due(learner):
     card = state_of(learner).schedule.cards[SKILL]
-    return (card.due_at - card.reviewed_at).days
+    return (card.due_on - card.reviewed_on).days
 
 
 def live_beliefs(learner):
@@ -53,7 +53,22 @@ def test_a_confident_error_returns_within_the_week_even_on_a_strong_skill(learne
         answer_at(learner, "night-audit", day(number), "certain")
     answer_at(learner, "second", day(900), "certain", recovery="backoff")
     answer_at(learner, "third", day(900, 1), "certain")
-    assert state_of(learner).schedule.cards[SKILL].due_at == day(906)
+    assert state_of(learner).schedule.cards[SKILL].due_on == day(906).date()
+
+
+def test_intervals_count_calendar_days_and_one_success_a_day(learner):
+    for hours in range(4):
+        answer_at(learner, "night-audit", day(0, hours + 5))
+    assert days_until_due(learner) == 2
+    answer_at(learner, "second", day(2))
+    assert days_until_due(learner) == 11
+
+
+def test_a_twin_whose_answer_was_shown_is_no_first_attempt(learner, course):
+    course.edit("en/scenarios/second.md", "level: 2", "twin: night-audit")
+    answer_at(learner, "night-audit", day(0))
+    answer_at(learner, "second", day(1))
+    assert state_of(learner).summary.first_attempts == Tally(1, 1)
 
 
 def test_a_misconception_clears_on_two_items_and_two_days_and_can_return(learner):

@@ -31,6 +31,14 @@ def test_a_due_skill_comes_back_through_another_item(learner, course):
     assert "night-audit" not in chosen
 
 
+@pytest.mark.parametrize(
+    ("recovery", "due"), [("backoff", ["classes/spend-limit"]), ("raise-limit", [])]
+)
+def test_a_skill_with_one_item_returns_only_after_a_mistake(learner, recovery, due):
+    answer_at(learner, "night-audit", day(0), recovery=recovery)
+    assert Agenda(live.current(), state_of(learner), learner, day(9)).due == due
+
+
 def test_a_round_mixes_in_a_class_that_is_easily_confused(learner, settings):
     settings.CONTENT_DIR = settings.SHIPPED_CONTENT_DIR
     catalog, chosen = live.current(), entries(learner, day(0))

@@ -60,9 +60,12 @@ def test_meeting_the_daily_target_covers_every_skill_before_the_exam(learner):
     random, catalog = Random(4), live.current()
     learner.exam_date = day(8).date()
     for number in range(8):
+        targets = set()
         for hours in range(12):
             agenda = Agenda(catalog, state_of(learner), learner, day(number, hours))
+            targets.add(agenda.daily_target)
             if agenda.done_today >= agenda.daily_target:
                 break
             study_a_round(learner, agenda.now, random, PLANTED)
+        assert max(targets) - min(targets) <= 1
     assert Agenda(catalog, state_of(learner), learner, day(8)).unseen == []
