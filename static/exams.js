@@ -16,4 +16,32 @@ function tick() {
 
 setInterval(tick, 500);
 document.addEventListener("htmx:load", tick);
-document.addEventListener("htmx:beforeRequest", () => document.getElementById("saved")?.replaceChildren());
+
+const choices = () => document.getElementById("choices");
+const RETRY_MILLISECONDS = 3000;
+let destination = null;
+let retry = null;
+
+// Capturing, so that these run before htmx reads the form.
+document.addEventListener("change", ({ target }) => {
+  if (!choices()?.contains(target)) return;
+  choices().closest("form").elements.as_shown.value = "";
+  document.getElementById("saved").replaceChildren();
+}, true);
+// A move may wait behind a save. Until it is done, a further change would be lost with the page.
+document.addEventListener("submit", ({ submitter }) => {
+  if (!choices()) return;
+  destination = submitter?.value;
+  choices().inert = true;
+}, true);
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  if (detail.elt.matches("form") && destination) detail.parameters.go = destination;
+});
+
+document.addEventListener("htmx:afterRequest", ({ detail }) => {
+  clearTimeout(retry);
+  if (detail.successful || !choices()) return;
+  choices().inert = false;
+  const mayPass = detail.xhr.status === 0 || detail.xhr.status >= 500;
+  if (mayPass) retry = setTimeout(() => htmx.trigger(choices(), "change"), RETRY_MILLISECONDS);
+});

@@ -1,9 +1,17 @@
 from typing import Any
 
 from django.dispatch import receiver
+from django.utils import timezone
 
 from studyapp.accounts.models import Learner
-from studyapp.accounts.signals import exporting, merging
+from studyapp.accounts.signals import catching_up, exporting, merging
+
+from .sittings import finish_overdue
+
+
+@receiver(catching_up)
+def finish_sittings(learner: Learner, **kwargs: object) -> None:
+    finish_overdue(learner.sittings.all(), timezone.now())
 
 
 @receiver(merging)

@@ -26,6 +26,10 @@ class NothingToAsk(Exception):
     """The course has no item that fits an exam."""
 
 
+class AnotherExamIsRunning(Exception):
+    """A learner sits one at a time."""
+
+
 class TimeIsUp(Exception):
     """The sitting is over, so nothing more can be saved."""
 
@@ -40,6 +44,9 @@ def start(
     served = [serve(catalog, item).for_exam for item in paper]
     allowed = timedelta(seconds=len(paper) * SECONDS_AN_ITEM * (100 + extra_time) / 100)
     with transaction.atomic():
+        Learner.objects.select_for_update(no_key=True).get(pk=learner.pk)
+        if learner.sittings.filter(finished_at=None, deadline__gt=now).exists():
+            raise AnotherExamIsRunning
         store_snapshots(*served)
         sitting = learner.sittings.create(
             size=len(paper),

@@ -1,3 +1,4 @@
+import json
 from random import Random
 from uuid import UUID
 
@@ -11,7 +12,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
-from studyapp.accounts.guests import ensure_learner, identity, learner_of, owned_or_404
+from studyapp.accounts.data import caught_up_learner
+from studyapp.accounts.guests import ensure_learner, identity, owned_or_404
 from studyapp.catalog import live
 from studyapp.drills.feedback import misconceptions_in
 from studyapp.grading.options import in_order
@@ -29,23 +31,21 @@ SITTINGS_LISTED = 30
 @require_http_methods(["GET", "HEAD", "POST"])
 def home(request: HttpRequest) -> HttpResponse:
     identity(request)
-    learner, now = learner_of(request), timezone.now()
-    mine = learner.sittings.order_by("-started_at") if learner else Sitting.objects.none()
-    sittings.finish_overdue(mine, now)
-    past = list(mine[:SITTINGS_LISTED])
-    running = next((sitting for sitting in past if sitting.finished_at is None), None)
+    learner = caught_up_learner(request)
     form = StartForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
+        learner = ensure_learner(request)
+        size, extra_time = form.cleaned_data["size"], form.cleaned_data["extra_time"] or 0
         try:
-            size, extra_time = form.cleaned_data["size"], form.cleaned_data["extra_time"] or 0
             return redirect(
-                running
-                or sittings.start(
-                    live.current(), ensure_learner(request), size, extra_time, now, Random()
-                )
+                sittings.start(live.current(), learner, size, extra_time, timezone.now(), Random())
             )
+        except sittings.AnotherExamIsRunning:
+            return redirect(learner.sittings.latest("started_at"))
         except sittings.NothingToAsk:
             form.add_error(None, _("This course has no item that fits an exam yet."))
+    past = list(learner.sittings.order_by("-started_at")[:SITTINGS_LISTED]) if learner else []
+    running = next((sitting for sitting in past if sitting.finished_at is None), None)
     scores = reports.scores(past)
     context = {
         "form": form,
@@ -68,6 +68,7 @@ def sitting_page(request: HttpRequest, sitting_id: UUID) -> HttpResponse:
         "sitting": sitting,
         "lines": lines,
         "score": Tally(sum(line.is_right for line in lines), len(lines)),
+        "missed": any(line.answer and not line.is_right for line in lines),
         "objectives": reports.by_objective(lines),
         "beliefs": misconceptions_in(
             [line.answer for line in lines if line.answer], page_language()
@@ -100,16 +101,24 @@ def question_page(request: HttpRequest, sitting_id: UUID, number: int) -> HttpRe
     step = exercise.steps[0]
     options = in_order(step, sitting.attempt(number))
     shown = {"question": question, "exercise": exercise, "step": step, "options": options}
-    return render(request, "exams/question.html", _under_way(sitting) | shown)
+    as_shown = {"as_shown": _state(question.chosen, question.struck, question.flagged)}
+    return render(request, "exams/question.html", _under_way(sitting) | shown | as_shown)
+
+
+def _state(chosen: list[str], struck: list[str], flagged: bool) -> str:
+    return json.dumps([sorted(chosen), sorted(struck), flagged])
 
 
 def _save(request: HttpRequest, sitting: Sitting, question: Question) -> HttpResponse:
     data = request.POST
     chosen, struck = data.getlist("choice"), data.getlist("struck")
+    flagged = "flagged" in data
     try:
-        sittings.save_choices(
-            question, page_language(), chosen, struck, "flagged" in data, timezone.now()
-        )
+        # Merely leaving an old copy of the page, as in a second tab, must not undo a later choice.
+        if data.get("as_shown") != _state(chosen, struck, flagged):
+            sittings.save_choices(
+                question, page_language(), chosen, struck, flagged, timezone.now()
+            )
     except sittings.TimeIsUp:
         messages.error(request, _("This exam is over, so that last change was not saved."))
         report = sitting.get_absolute_url()

@@ -11,7 +11,9 @@ LOOKS = [("en", DESKTOP, "light"), ("fr", PHONE, "dark")]
 
 
 def first(catalog, kind):
-    return next(item for item in catalog.items.values() if item.kind == kind)
+    """Of the quizzes, one whose answer is typed."""
+    items = (item for item in catalog.items.values() if item.kind == kind)
+    return next(item for item in items if item.path or item.original.parts[0].picks[0].typed)
 
 
 def answer_by_keyboard(page, exercise, on_each_step):

@@ -41,7 +41,7 @@ def test_from_guest_to_account_through_a_round_and_an_exam(open_page, server, la
     page.fill("[name=username]", f"learner-{language}")
     for name in ("password1", "password2"):
         page.fill(f"[name={name}]", "a long passphrase")
-    page.keyboard.press("Enter")
+    page.dblclick("main button.primary", delay=80)
     page.wait_for_url("**/study/")
 
     page.goto(f"/{language}/exams/")
@@ -76,6 +76,40 @@ def test_from_guest_to_account_through_a_round_and_an_exam(open_page, server, la
         assert_usable(page)
     expect(page.locator(".listing li")).to_have_count(12)
     assert page.request.get("/en/accounts/export/").json()["account"]["time_zone"] == "Europe/Paris"
+
+
+def test_a_choice_made_offline_is_saved_once_the_network_returns(open_page, server):
+    page = open_page(server, expected_errors=("ERR_INTERNET_DISCONNECTED", "htmx:"))
+    page.goto("/en/exams/")
+    page.click("main button.primary")
+    page.wait_for_url("**/1/")
+    page.context.set_offline(True)
+    page.locator("[name=choice]").first.check()
+    expect(page.locator("#trouble")).not_to_be_empty()
+    page.context.set_offline(False)
+    expect(page.locator("#saved")).to_have_text("Saved.")
+    page.reload()
+    expect(page.locator("[name=choice]").first).to_be_checked()
+
+
+def test_a_move_that_waits_behind_a_save_is_not_lost(open_page, server):
+    page, held = open_page(server), []
+    page.goto("/en/exams/")
+    page.click("main button.primary")
+    page.wait_for_url("**/1/")
+    page.route("**/1/", lambda route: route.continue_() if held else held.append(route))
+    page.locator("[name=choice]").first.check()
+    page.click("button.primary")
+    page.click("h1")
+    expect(page.locator("#choices")).to_have_attribute("inert", "")
+    held[0].continue_()
+    page.wait_for_url("**/2/")
+
+
+def test_the_plan_offers_the_browsers_time_zone(open_page, server):
+    page = open_page(server, timezone_id="America/Los_Angeles")
+    page.goto("/en/study/plan/")
+    expect(page.locator("[name=time_zone]")).to_have_value("America/Los_Angeles")
 
 
 def test_an_exam_can_be_sat_without_javascript(open_page, server):

@@ -11,7 +11,7 @@ from studyapp.exams import sittings
 from studyapp.exams.models import Sitting
 from studyapp.progress.profiles import replay, state_of
 from tests.answers import answer_at, day
-from tests.pages import offered, soup, text, verdict
+from tests.pages import offered, soup, submit, text, verdict
 
 
 def start(learner, size=10, extra_time=0, seed=0):
@@ -45,6 +45,7 @@ def test_a_paper_is_spread_over_the_objectives_at_the_real_pace(learner, size, e
 
 def test_unseen_items_come_first(learner):
     first = {question.exercise().id for question in start(learner, 20).questions.all()}
+    Sitting.objects.all().delete()
     for number, item in enumerate(sorted(first)):
         answer_at(learner, item, day(-9, number))
     assert first.isdisjoint(
@@ -113,6 +114,20 @@ def test_an_answer_after_the_deadline_is_refused_and_the_earlier_one_kept(client
     page = client.post(question, {"choice": "backoff"}, follow=True)
     assert "that last change was not saved" in text(page)
     assert text(page, "#score") == "1/2"
+
+
+def test_leaving_an_old_copy_of_a_question_keeps_the_later_choice(client, exam):
+    _, question = exam
+    old_tab = client.get(question)
+    submit(client, client.get(question), {"choice": "backoff", "go": "0"})
+    submit(client, old_tab, {"go": "0"})
+    assert [box["value"] for box in soup(client.get(question)).select("[checked]")] == ["backoff"]
+
+
+def test_an_abandoned_exam_feeds_the_review_without_being_reopened(client, exam):
+    client.post(exam[1], {"choice": "backoff"})
+    Sitting.objects.update(deadline=F("started_at"))
+    assert soup(client.get("/en/progress/misconceptions/")).select("#retry-everything")
 
 
 def test_a_sitting_keeps_its_wording_and_key(client, course, exam):

@@ -1,4 +1,4 @@
-"""Malformed values in every form and query parameter: never a 500, never a row that breaks a page."""
+"""Malformed values in every form and query: never a 500, never a row that breaks a page."""
 
 import re
 from http.cookies import SimpleCookie

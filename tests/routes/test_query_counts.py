@@ -23,10 +23,10 @@ def _history(request, learner, course):
         ("drills/", 3),
         ("drills/night-audit/", 3),
         ("next-drill/", 3),
-        ("study/", 6),
-        ("progress/", 5),
-        ("progress/misconceptions/", 4),
-        ("progress/history/", 4),
+        ("study/", 7),
+        ("progress/", 6),
+        ("progress/misconceptions/", 5),
+        ("progress/history/", 5),
     ],
 )
 def test_pages(client, django_assert_num_queries, path, queries):

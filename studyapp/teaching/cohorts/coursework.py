@@ -25,10 +25,6 @@ class Counted(NamedTuple):
     answered_at: datetime
 
 
-class AnotherExamIsRunning(Exception):
-    """Two clocks would run at once."""
-
-
 def counted_answers(
     assignment: Assignment, learners: Collection[int]
 ) -> defaultdict[int, dict[str, Counted]]:
@@ -113,8 +109,6 @@ def start_exam(
     assert assignment.exam_size
     work, _ = Work.objects.select_for_update().get_or_create(assignment=assignment, learner=learner)
     if work.sitting is None:
-        if learner.sittings.filter(finished_at=None, deadline__gt=now).exists():
-            raise AnotherExamIsRunning
         size = assignment.exam_size
         work.sitting = sittings.start(catalog, learner, size, work.extra_time, now, random)
         work.save(update_fields=["sitting"])

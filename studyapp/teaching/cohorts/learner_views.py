@@ -98,7 +98,7 @@ def _start(request: HttpRequest, learner: Learner, assignment: Assignment) -> Ht
         return redirect(
             begin(live.current(), assignment, learner, timezone.now(), Random()) or assignment
         )
-    except coursework.AnotherExamIsRunning:
+    except sittings.AnotherExamIsRunning:
         messages.warning(request, _("Finish your other exam before you start this one."))
         return redirect("exams:home")
     except sittings.NothingToAsk:
