@@ -15,11 +15,23 @@ document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
 document.addEventListener("htmx:load", () => {
   for (const field of document.querySelectorAll("[data-time-zone]")) {
     field.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+    field.value ||= "UTC";
   }
   for (const box of document.querySelectorAll("[data-shortcuts]")) box.checked = shortcutsAreOn();
 });
 document.addEventListener("change", ({ target }) => {
   if (target.matches("[data-shortcuts]")) localStorage.setItem("shortcuts", target.checked ? "on" : "off");
+});
+
+// A second click would cancel the first request's response, and with it a new login's cookie.
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (event.defaultPrevented || !form.querySelector("[type=password]")) return;
+  if (Date.now() - form.dataset.sentAt < 10_000) event.preventDefault();
+  else form.dataset.sentAt = Date.now();
+});
+addEventListener("pageshow", () => {
+  for (const form of document.forms) delete form.dataset.sentAt;
 });
 
 document.addEventListener("click", ({ target }) => {

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.http import HttpRequest
 
 from . import signals
-from .guests import forget_guest, guest_of
+from .guests import forget_guest, guest_of, learner_of
 from .models import Learner
 
 _PREFERENCES = ("time_zone", "exam_date", "round_size")
@@ -31,6 +31,13 @@ def merge(guest: Learner, account: Learner) -> None:
     signals.merging.send(Learner, guest=guest, account=account)
     guest.delete()
     signals.merged.send(Learner, account=account)
+
+
+def caught_up_learner(request: HttpRequest) -> Learner | None:
+    """As `learner_of`, for a page that shows what the learner has done so far."""
+    if learner := learner_of(request):
+        signals.catching_up.send(Learner, learner=learner)
+    return learner
 
 
 def export(learner: Learner) -> dict[str, Any]:

@@ -15,6 +15,12 @@ class SignUpForm(UserCreationForm):  # type: ignore[type-arg]
         labels = {"email": _("Email (optional)")}
         help_texts = {"email": _("Used only to reset your password.")}
 
+    def clean_username(self) -> str:
+        name: str = self.cleaned_data["username"]
+        if Learner.objects.named(name).exists():
+            raise forms.ValidationError(_("This name is taken. If it is yours, sign in."))
+        return name
+
 
 class EmailForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:

@@ -1,3 +1,4 @@
+import re
 from typing import ClassVar
 from zoneinfo import ZoneInfo
 
@@ -10,9 +11,12 @@ from django.db.models.functions import Lower
 class LearnerManager(UserManager["Learner"]):
     use_in_migrations = False
 
+    def named(self, username: str) -> models.QuerySet["Learner"]:
+        """In any letter case, since phones capitalise. SQLite's `iexact` knows ASCII only."""
+        return self.filter(guest_key=None, username__iregex=f"^{re.escape(username)}$")
+
     def get_by_natural_key(self, username: str | None) -> "Learner":
-        # Phones capitalise the first letter of a name.
-        return self.filter(username=username).first() or self.get(username__iexact=username)
+        return self.filter(username=username).first() or self.named(username or "")[:1].get()
 
 
 class Learner(AbstractUser):

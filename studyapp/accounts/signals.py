@@ -8,3 +8,5 @@ merging = Signal()
 merged = Signal()
 # Sent with `learner`: return a dict of JSON-ready data, under keys that no other app uses.
 exporting = Signal()
+# Sent with `learner` before their progress is read: finish whatever time alone has ended.
+catching_up = Signal()

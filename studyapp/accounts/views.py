@@ -84,7 +84,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
             with transaction.atomic():
                 account.save()
         except IntegrityError:
-            form.add_error("username", _("This name has just been taken."))
+            form.add_error("username", _("This name is taken. If it is yours, sign in."))
         else:
             auth.login(request, account, "django.contrib.auth.backends.ModelBackend")
             return redirect(destination)
@@ -107,7 +107,7 @@ def account(request: HttpRequest) -> HttpResponse:
 @never_cache
 @require_safe
 def export(request: HttpRequest) -> HttpResponse:
-    if not (learner := learner_of(request)):
+    if not (learner := data.caught_up_learner(request)):
         raise Http404
     return JsonResponse(
         data.export(learner),

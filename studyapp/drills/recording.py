@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from datetime import datetime
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, OperationalError, transaction
 from django.dispatch import Signal
 
 from studyapp.accounts.models import Learner
@@ -57,5 +57,8 @@ def record(
             answer.save()
             answers_recorded.send(Answer, learner=learner, answers=[answer])
     except IntegrityError:
-        return Answer.objects.get(learner=learner, attempt=attempt)
+        if earlier := learner.answers.filter(attempt=attempt).first():
+            return earlier
+        # Gives the page that keeps the learner's choice for another try.
+        raise OperationalError("the learner was merged or deleted meanwhile") from None
     return answer

@@ -1,9 +1,9 @@
 """Narrowing the bank, and choosing what to drill next."""
 
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from django.db.models import Max
 from django.http import QueryDict
@@ -49,7 +49,7 @@ class Selection:
         return {name: value for name, value in asdict(self).items() if value}
 
     def items(self, catalog: Catalog) -> Sequence[Item]:
-        return _matching(catalog, self)
+        return _matcher(catalog)(self)
 
     def admits(self, item: Item, catalog: Catalog) -> bool:
         lesson = catalog.lessons.get(self.lesson)
@@ -64,7 +64,12 @@ class Selection:
         )
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=1)
+def _matcher(catalog: Catalog) -> Callable[[Selection], tuple[Item, ...]]:
+    """One cache for each catalog, so that an old catalog is not kept alive by its selections."""
+    return lru_cache(maxsize=64)(partial(_matching, catalog))
+
+
 def _matching(catalog: Catalog, selection: Selection) -> tuple[Item, ...]:
     # There are many quizzes, so they come only when they are asked for.
     pool = catalog.items.values() if selection.kind or selection.table else catalog.authored

@@ -61,8 +61,11 @@ def test_signing_in_merges_the_guest_with_the_account(learner):
     assert "nothing here yet" in text(browser.get("/en/progress/"))
 
 
-def test_a_name_is_taken_in_any_case(learner):
-    assert soup(sign_up(Client(), "Ada")).select(".errorlist")
+def test_a_name_is_the_same_in_any_case():
+    sign_up(Client(), "élodie.b")
+    assert soup(sign_up(Client(), "Élodie.B")).select(".errorlist")
+    assert sign_in(Client(), "Élodie.b").status_code == 302
+    assert sign_in(Client(), "élodie-b").status_code == 200
 
 
 def test_sign_up_can_be_closed(client, settings):
