@@ -5,7 +5,7 @@ from django.core.management import call_command
 
 from . import measures, school
 from .server import serving
-from .traffic import post
+from .traffic import post, throughput
 
 
 def run(folder: Path, parts: list[str]) -> None:
@@ -70,8 +70,8 @@ def _load(folder: Path, pupils: list[school.Pupil]) -> None:
         measures.burst("200 sign-ins at once", server, sign_ins)
         for _ in range(3):
             sizes.append(server.worker_megabytes())
-            measures.throughput(server.port, measures.drill_pages(pupils, 3000), 5)
-            measures.throughput(server.port, measures.answers(pupils, 6000), 5)
+            throughput(server.port, measures.drill_pages(pupils, 3000), 5)
+            throughput(server.port, measures.answers(pupils, 6000), 5)
         sizes.append(server.worker_megabytes())
     measured = " → ".join(f"{size:.0f}" for size in sizes) + " MB"
     measures.row(

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
@@ -20,6 +20,7 @@ from .text import fingerprint, fold
 LARGEST_FILE = 64 * 1024
 # Markdown's link parser takes quadratic time in the length of a paragraph.
 LONGEST_PARAGRAPH = 4000
+MOST_FILES_CACHED = 16384
 
 ID_PATTERN = re.compile(r"[a-z0-9][a-z0-9_-]{0,79}")
 _FENCE = re.compile(r"(\s*)(`{3,}+(?!.*`)|~{3,})\s*(.*)")
@@ -144,8 +145,17 @@ def decode(data: bytes | OSError, report: Report) -> str | None:
     return text
 
 
-@lru_cache(maxsize=8192)
 def read_document(path: str, data: bytes | OSError) -> Document:
+    return _reader_of(path)(path, data)
+
+
+@lru_cache(maxsize=MOST_FILES_CACHED)
+def _reader_of(path: str) -> Callable[[str, bytes | OSError], Document]:
+    """A few versions of each file are kept, so that the editor's previews don't pile up."""
+    return lru_cache(maxsize=3)(_read)
+
+
+def _read(path: str, data: bytes | OSError) -> Document:
     report = Report(path)
     text = decode(data, report) or ""
     raw = [line.rstrip() for line in text.split("\n")]

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import pygments
 from pygments.formatters.html import HtmlFormatter
 from pygments.lexer import Lexer, RegexLexer, bygroups, using
-from pygments.lexers import TextLexer, get_lexer_by_name
+from pygments.lexers import get_lexer_by_name
 from pygments.lexers.data import JsonLexer
 from pygments.token import Comment, Keyword, Name, Number, String, Text
 
@@ -53,7 +53,7 @@ def _lexer(language: str) -> Lexer:
     if language in _PYGMENTS_LEXERS:
         lexer: Lexer = get_lexer_by_name(language, stripnl=False)
         return lexer
-    return TextLexer(stripnl=False)
+    return get_lexer_by_name("text", stripnl=False)
 
 
 def highlighted_lines(code: str, language: str) -> list[str]:

@@ -62,7 +62,7 @@ def read_front_matter(lines: list[str], first_line: int, report: Report) -> Valu
     source = "\n".join(lines).expandtabs(2).translate(_AS_TYPED)
     try:
         _refuse_expansion(source)
-        node = yaml.compose(source, yaml.BaseLoader)
+        node = yaml.compose(source, yaml.CBaseLoader)
     except (yaml.YAMLError, ValueError) as error:
         report.error(
             first_line + _line_of(error, source),
@@ -79,7 +79,7 @@ def read_front_matter(lines: list[str], first_line: int, report: Report) -> Valu
 
 def _line_of(error: Exception, source: str) -> int:
     if isinstance(error, yaml.reader.ReaderError):
-        return source.count("\n", 0, error.position)
+        return source.encode().count(b"\n", 0, error.position)
     if not isinstance(error, yaml.MarkedYAMLError):
         return 0
     # A missing colon, quote or bracket is noticed only on a later line.
@@ -90,7 +90,7 @@ def _line_of(error: Exception, source: str) -> int:
 
 def _refuse_expansion(source: str) -> None:
     depth = 0
-    for event in yaml.parse(source, yaml.BaseLoader):
+    for event in yaml.parse(source, yaml.CBaseLoader):
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
         if isinstance(event, yaml.AliasEvent) or depth > DEEPEST_NESTING:

@@ -1,11 +1,12 @@
 """Reading an item's original and its translation into one `Item`."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 
 from django.utils.translation import gettext_lazy as _
 
-from .document import Document, fences
+from .document import MOST_FILES_CACHED, Document, fences
 from .items import LEVELS, OBJECTIVES, Choice, Item, Part, Wording
 from .kinds import KINDS
 from .kinds.source import Source
@@ -16,9 +17,20 @@ from .translations import Pair
 COMMON_FIELDS = ("facts", "level", "objective", "twin")
 
 
-@lru_cache(maxsize=4096)
-def read_item(pair: Pair, tables: Tables) -> tuple[Item | None, tuple[Problem, ...]]:
+Outcome = tuple[Item | None, tuple[Problem, ...]]
+
+
+def read_item(pair: Pair, tables: Tables) -> Outcome:
     """The item, unless its original has an error. A broken translation is left out of it."""
+    return _reader_of(pair.original.path)(pair, tables)
+
+
+@lru_cache(maxsize=MOST_FILES_CACHED)
+def _reader_of(path: str) -> Callable[[Pair, Tables], Outcome]:
+    return lru_cache(maxsize=2)(_read)
+
+
+def _read(pair: Pair, tables: Tables) -> Outcome:
     original, translation = pair.original, pair.translation
     report = original.report()
     item = _read_original(original, tables, report) if original.readable else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 OBJECTIVES = ("layer", "error-type", "recovery", "trace")
 LEVELS = ("1", "2", "3")
@@ -121,7 +122,7 @@ class Item:
     def skills(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(filter(None, map(self.skill_of, self.original.parts))))
 
-    @property
+    @cached_property
     def misconceptions(self) -> set[str]:
         """The ones that the item's own text names."""
         return {c.misconception for part in self.original.parts for c in part.choices()} - {""}

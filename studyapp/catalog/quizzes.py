@@ -153,6 +153,14 @@ def _exceptions(tables: Tables, language: str) -> Iterator[Quiz]:
         why = _about_status(row, language)
         yield Quiz("exception", row, _("Exception class"), stem.format(status=row.id), why, pick)
 
+    labels = {"yes": _("Yes"), "no": _("No")}
+    for row in rows.values():
+        stem = _("By default, does the Python SDK retry before it raises `{name}`?")
+        stem, pick = stem.format(name=row.value("python")), _fixed(row.value("sdk-retries"), labels)
+        yield Quiz(
+            "retried", row, _("Does the SDK retry?"), stem, row.words("raised-when", language), pick
+        )
+
     parents = {row.value("parent") for row in rows.values()}
     for row in (row for row in rows.values() if row.value("parent")):
         lineage = [row]

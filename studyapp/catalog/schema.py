@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 
 from django.utils.text import slugify
 
@@ -30,7 +31,7 @@ class Column:
     keywords: tuple[str, ...] = ()
     optional: bool = False  # Whether a cell may be empty.
 
-    @property
+    @cached_property
     def key(self) -> str:
         return slugify(self.en)
 

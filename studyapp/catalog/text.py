@@ -5,6 +5,7 @@ import re
 import unicodedata
 
 _LAYOUT = re.compile(r"[\s`|]+")
+_ACCENTS = re.compile("[\u0300-\u036f]")
 _TABLE_RULE = re.compile(r"^[\s|:-]+$", re.MULTILINE)
 _LOOKALIKES = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "œ": "oe", "æ": "ae"})
 
@@ -12,7 +13,7 @@ _LOOKALIKES = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "œ
 def fold(text: str) -> str:
     """`text` without case, accents, typographic quotes or runs of spaces."""
     decomposed = unicodedata.normalize("NFKD", text.casefold().translate(_LOOKALIKES))
-    return " ".join("".join(c for c in decomposed if not unicodedata.combining(c)).split())
+    return " ".join(_ACCENTS.sub("", decomposed).split())
 
 
 def as_id(text: str) -> str:

@@ -64,7 +64,7 @@ def test_a_broken_translation_leaves_the_original_served(files):
         ("statuses", "529", 5),
         ("stop-reasons", "refusal", 2),
         ("tool-errors", "forbidden", 2),
-        ("exceptions", "overloaded-error", 1),
+        ("exceptions", "overloaded-error", 2),
         ("near-misses", "length", 2),
         ("misconceptions", "retry-everything", 2),
     ],

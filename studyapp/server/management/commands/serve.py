@@ -11,6 +11,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import Error as DatabaseError
 from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
 from django.urls import get_resolver
 from filelock import FileLock
 from granian import Granian
@@ -38,6 +39,7 @@ class Command(BaseCommand):
         if workers < 1:
             raise CommandError("--workers must be at least 1.")
         address = _free_address(host, port)
+        gc.disable()  # Loading makes many objects, and nearly all of them stay.
         if not os.access(settings.DATA_DIR, os.W_OK) or not settings.DATA_DIR.is_dir():
             raise CommandError(f"Can't write to {settings.DATA_DIR}. Set STUDYAPP_DATA_DIR.")
         try:
@@ -51,6 +53,7 @@ class Command(BaseCommand):
         # collector stops walking the whole catalog in the middle of a request.
         get_resolver().url_patterns  # noqa: B018
         gc.freeze()
+        gc.enable()
 
         server = Granian(
             "studyapp.wsgi:application",
@@ -93,7 +96,9 @@ def _free_address(host: str, port: int) -> str:
 def _migrate() -> None:
     try:
         with _one_server_at_a_time():
-            call_command("migrate", interactive=False, verbosity=0)
+            executor = MigrationExecutor(connection)
+            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+                call_command("migrate", interactive=False, verbosity=0)
     except DatabaseError as error:
         raise CommandError(f"Can't use the database: {error}") from None
     # Workers are forked, and must not inherit a connection.
