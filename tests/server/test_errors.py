@@ -23,7 +23,7 @@ def test_readiness_checks_database_and_content(db, client, settings, tmp_path):
     [
         ("get", "/fr/nulle-part/", 404, "Cette page n’existe pas."),
         ("get", "/fr/reference/absent/", 404, "Cette page n’existe pas."),
-        ("get", "/fr/search/?q=%00", 400, "Cette requête est incompréhensible."),
+        ("get", "/fr/search/?q=%00", 400, "Cette requête est mal formée."),
         ("post", "/fr/study/", 403, "Ce formulaire a expiré."),
     ],
 )

@@ -109,6 +109,6 @@ def test_flags_lead_the_list_and_name_their_options(course, teacher, cohort):
     ]
     page = teacher.get("/fr/teach/statistics/night-audit/")
     assert "−1,00" in text(page, ".figures")
-    assert text(page, "[data-option=backoff] .flag") == "Concurrence le corrigé"
+    assert text(page, "[data-option=backoff] .flag") == "Rivalise avec la bonne réponse"
     assert text(page, "[data-option=conflict] .flag") == "Distracteur jamais choisi"
     assert not soup(page).select("[data-option=tool] .flag")
