@@ -1,6 +1,7 @@
 """The table that says which evidence in a pasted failure means which class."""
 
 import re
+from itertools import chain
 
 from django.utils.translation import gettext_lazy as _
 
@@ -11,7 +12,7 @@ from .text import as_ids
 
 RANKS = tuple("123456789")
 SERVICES = ("claude", "other")
-SHORTEST_PHRASE = 4  # Letters and digits.
+SHORTEST_TERM = 4  # Letters and digits. In a group of several, a phrase may have one fewer.
 # What the code extracts, and the values that each can take. None stands for any word.
 CONDITIONS: dict[str, tuple[str, ...] | None] = {
     "status": (*map(str, range(200, 600)), "4xx", "5xx"),
@@ -23,7 +24,7 @@ CONDITIONS: dict[str, tuple[str, ...] | None] = {
     "retries": ("shown",),
 }
 _CONDITION = re.compile(r"(\w+) ?= ?(\w+)")
-_PATTERN_SYNTAX = re.compile(r"\.[*+]|\\[dswb]|[|^*]")
+_PATTERN_SYNTAX = re.compile(r"\.[*+]|\\[dswb]|[|^*+]")
 _OUTLOOK = ("yes", "no", "depends")
 
 COLUMNS = (
@@ -47,6 +48,11 @@ def terms(row: Row, key: str) -> list[str]:
     return [term for part in row.value(key).split(";") if (term := part.strip(" `").lower())]
 
 
+def groups(term: str) -> list[list[str]]:
+    """The alternatives on each side of a plus sign, as in "key / token + expired"."""
+    return [[choice.strip() for choice in group.split(" / ")] for group in term.split(" + ")]
+
+
 def condition(term: str) -> tuple[str, str] | None:
     """The name and value of a term such as status=429, or None for a phrase."""
     match = _CONDITION.fullmatch(term)
@@ -68,7 +74,9 @@ def check(row: Row, tables: Tables, report: Report) -> None:
         report.known(row.line, service, SERVICES, "Service")
     for key in ("when", "and", "unless"):
         for term in terms(row, key):
-            _check_term(term, row.line, report)
+            parts = groups(term)
+            for choice in chain(*parts):
+                _check_choice(choice, SHORTEST_TERM - (len(parts) > 1), row.line, report)
 
     classes, recovery = row.values("class"), row.value("recovery")
     if bool(classes) == bool(services(row)):
@@ -82,7 +90,7 @@ def check(row: Row, tables: Tables, report: Report) -> None:
         report.known(row.line, recovery, fitting, f"Recovery ({classes[0]})")
 
 
-def _check_term(term: str, line: int, report: Report) -> None:
+def _check_choice(term: str, shortest: int, line: int, report: Report) -> None:
     if found := condition(term):
         name, value = found
         if report.known(line, name, CONDITIONS, term) and (values := CONDITIONS[name]):
@@ -90,6 +98,6 @@ def _check_term(term: str, line: int, report: Report) -> None:
     elif _PATTERN_SYNTAX.search(term):
         message = _("“{term}” looks like a pattern. Write plain phrases, separated by semicolons.")
         report.error(line, message, term=term)
-    elif len(letters(term)) < SHORTEST_PHRASE or letters(term).isdigit():
+    elif len(letters(term)) < shortest or letters(term).isdigit():
         message = _("“{term}” would match by accident. Write a longer phrase, or a condition.")
         report.error(line, message, term=term)

@@ -1,16 +1,19 @@
 """Finding phrases and conditions in a paste. What they mean is the signals table's business."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from http import HTTPStatus
 from itertools import islice
 
-from studyapp.catalog.signals import condition, letters
+from studyapp.catalog.signals import condition, groups, letters
 
 from .text import Span, plain
 
 MOST_SPANS = 3  # For one term: a log may repeat it thousands of times.
+MOST_TRIED = 200  # Places of one phrase at which to look for its neighbours.
+NEAR = 30  # Letters and digits, or some six words. Unlike a line, wrapping leaves it the same.
 LONG_WAIT = 600  # Seconds. No limit by the minute asks for as much.
 SHORTEST_MESSAGE = 24  # Characters. Fewer, at the end of a paste, are a message cut short.
 
@@ -18,29 +21,42 @@ _LAYOUT = re.compile(r"[\s\"'`\\“”‘’*]+")
 _PUNCTUATION = re.compile(r"[\W_]+")
 
 # These read text without spaces, quotes or capitals, which is the same however it was wrapped.
-_REASONS = "|".join(letters(s.phrase.lower()) for s in HTTPStatus if s >= HTTPStatus.BAD_REQUEST)
+_CODES = {letters(s.phrase.lower()): str(s) for s in HTTPStatus if s >= HTTPStatus.BAD_REQUEST}
+_REASONS = "|".join(_CODES)
+_STATUS_BY_NAME = re.compile(rf"status(?:_?code)?[:=.(]{{0,2}}({_REASONS})")
 _STATUS_AFTER_LABEL = re.compile(
-    r"(?:status(?:[_-]?code)?(?:of|was)?|http(?:/(?:1\.[01]|2\.0|2))?|code|error|exception"
-    r"|response(?=\[)|returned|failed(?:with)?|rejected)(?!==)[:=(\[-]{0,2}([2-5]\d\d)"
+    r"(?:status(?:[_-]?code)?(?:of|was|is)?|http(?:/(?:1\.[01]|2\.0|2))?|code|error|exception"
+    r"|response(?=[\[:(])|(?:returned|received|got|responded|failed)(?:with)?(?:an?)?|rejected"
+    r"|indicatesuccess|anthropic|claude|api|upstream)(?!==)[:=(\[-]{0,2}([2-5]\d\d)"
     r"(?![.,:]\d|ms\b|tokens|bytes|chars|items|rows|results|records|times|seconds)"
 )
 _STATUS_BEFORE_BODY = re.compile(
     rf"([45]\d\d)(?=[:,(-]{{0,2}}(?:{_REASONS}|gatewaytime-out|overloaded|payloadtoolarge"
-    r"|statuscode|clienterror|servererror|<!doctype|<html|\[?\{(?:type:error|error:|message:)))"
+    r"|statuscode|error|clienterror|servererror|<!doctype|<html|\[?\{(?:type:error|error:|message:)))"
 )
 _STOP = re.compile(
-    r"(?:stop|finish)[_-]?reason(?:[:=(]:?|was|is)?(?:\{unified:|<?(?:stop|finish)reason\.)?"
+    r"(?:stop|finish)[_-]?reason(?:[:=(]:?|was|is|of)?"
+    r"(?:\{unified:|some\(|<?(?:stop|finish)reason(?:\.|::))?"
     r"([a-z][a-z_-]{2,40})"
 )
-_WAIT = re.compile(r"(?:retry[_-]?after|retryingin|tryagainin)[:=,\[]{0,2}(\d{1,9})(ms|h|min)?")
-_SECONDS = {"ms": 0.001, "min": 60, "h": 3600}
+# What the server asks for. A client's own "retrying in" says nothing about the limit.
+_WAIT = re.compile(
+    r"(?:retry[_-]?(?:after|delay)|(?:retry|tryagain|resets?)(?:in|after)|wait)"
+    r"[:=,\[~]{0,2}(\d{1,9})(?:\.\d{1,9})?(ms|min|m(?=\d)|h(?=our|r|\d|\b)|day)?"
+)
+_SECONDS = {"ms": 0.001, "min": 60, "m": 60, "h": 3600, "day": 86400}
 _ERROR_TYPE = re.compile(r"(?:invalid_request|rate_limit)_error")
+_ABOUT_A_TOOL = re.compile(r"tool(?!o|arge)|content|mcp")  # Not "too low" with its space gone.
 _FLAGS = {
     ("message", "field"): re.compile(
-        r"(?:messages|tools|system)\.\d{1,4}(?::|\.(?:content|role|custom|name))"
+        r"(?:messages|tools|system)(?:\.\d{1,4}(?::|\.[a-z])|\[\d{1,4}\]\.[a-z_]{1,20}:)"
     ),
-    ("content", "empty"): re.compile(r"content[:=]\[\]"),
-    ("tool", "error"): re.compile(r"is_?error[:=]true|<tool_use_error"),
+    ("content", "empty"): re.compile(r"content[:=](?:\[\]|,)"),
+    # An agent's final result has an is_error too, followed by fields that a tool's lacks.
+    ("tool", "error"): re.compile(
+        r"is_?error[:=]true(?!.{0,80}(?:num_turns|duration_ms|api_error_status|,result[:=]))"
+        r"|<tool_use_error|_tool_result_error"
+    ),
     ("tool", "empty"): re.compile(
         r"tool_use_id[:=][\w-]{1,60},content[:=](?:\[\]|\{\}|null|none)?[,})]"
     ),
@@ -60,15 +76,41 @@ class Evidence:
         self._letters = self._tight.sub(_PUNCTUATION)
         self._conditions: dict[tuple[str, str], list[Span]] = defaultdict(list)
         for name, value, span in self._extract():
-            self._conditions[name, value].append(span)
+            self._conditions[name, letters(value)].append(span)
+        self._phrases: dict[str, list[Span]] = {}
 
     def find(self, term: str) -> list[Span]:
-        if found := condition(term):
-            return self._conditions.get(found, [])[:MOST_SPANS]
-        return list(islice(self._occurrences(letters(term)), MOST_SPANS))
+        """Places of the term's first group that have one of each other group near them."""
+        first, *others = groups(term)
+        places = [[span] for span in self._places(first)]
+        for group in others:
+            spans = self._places(group) if places else []
+            places = [[*met, near] for met in places if (near := self._near(met[0], spans))]
+        return [span for met in places[:MOST_SPANS] for span in met]
 
     def values(self, name: str) -> list[str]:
         return [value for found, value in self._conditions if found == name]
+
+    def _places(self, choices: list[str]) -> list[Span]:
+        spans: list[Span] = []
+        for choice in choices:
+            if found := condition(choice):
+                spans += self._conditions.get((found[0], letters(found[1])), [])[:MOST_TRIED]
+                continue
+            if choice not in self._phrases:
+                self._phrases[choice] = list(islice(self._occurrences(letters(choice)), MOST_TRIED))
+            spans += self._phrases[choice]
+        return sorted(spans)
+
+    def _near(self, span: Span, others: list[Span]) -> Span | None:
+        """The closest of the sorted `others` after or before `span`, if it is close enough."""
+        origins = self._letters.origins
+        after, before = bisect_left(others, (span[1], 0)), bisect_left(others, (span[0], 0))
+        for other in others[after : after + 1] + others[:before][-1:]:
+            (_, end), (start, _) = sorted((span, other))
+            if 0 <= bisect_left(origins, start) - bisect_left(origins, end) <= NEAR:
+                return other
+        return None
 
     def _occurrences(self, phrase: str) -> Iterator[Span]:
         at = -1
@@ -100,20 +142,23 @@ class Evidence:
         labels = [match.span() for match in _ERROR_TYPE.finditer(tight.chars)]
         for match in self._statuses():
             labels.append(match.span())
-            yield "status", match[1], tight.span(*match.span())
-            yield "status", f"{match[1][0]}xx", tight.span(*match.span())
+            status = _CODES.get(match[1], match[1])
+            yield "status", status, tight.span(*match.span())
+            yield "status", f"{status[0]}xx", tight.span(*match.span())
         if labels and self._is_unexplained(*min(labels)) and self._is_unexplained(*max(labels)):
             yield "message", "missing", tight.span(*max(labels))
         for match in _STOP.finditer(tight.chars):
             # The value has run into the words after it: offer it up to each gap.
             for end in range(match.start(1) + 1, match.end() + 1):
                 if end == match.end() or self._follows_gap(end):
-                    value = tight.chars[match.start(1) : end].replace("-", "_")
+                    value = tight.chars[match.start(1) : end]
                     yield "stop", value, tight.span(match.start(), end)
         for match in _WAIT.finditer(tight.chars):
             is_long = int(match[1]) * _SECONDS.get(match[2], 1) >= LONG_WAIT
             yield "wait", "long" if is_long else "short", tight.span(*match.span())
         for (name, value), pattern in _FLAGS.items():
+            if name == "tool" and not _ABOUT_A_TOOL.search(tight.chars):
+                continue  # Logs flag all sorts of things as errors.
             for match in pattern.finditer(tight.chars):
                 yield name, value, tight.span(*match.span())
 
@@ -130,9 +175,9 @@ class Evidence:
         return len(rest) < SHORTEST_MESSAGE
 
     def _statuses(self) -> Iterator[re.Match[str]]:
-        """Three digits that stand alone, next to something that makes them a status."""
+        """Three digits or a reason that stand alone, next to what makes them a status."""
         chars = self._tight.chars
-        for pattern in (_STATUS_AFTER_LABEL, _STATUS_BEFORE_BODY):
+        for pattern in (_STATUS_AFTER_LABEL, _STATUS_BEFORE_BODY, _STATUS_BY_NAME):
             for match in pattern.finditer(chars):
                 start, end = match.span()
                 opens = self._follows_gap(start) or self._is_edge(self._tight.origins[start])

@@ -68,6 +68,46 @@ CASES = {
     "a tool's refusal": (TOOL.format("Permission denied"), "escalate"),
     "a tool's silence": ('{"tool_use_id": "toolu_1", "content": ""}', "report-tool-error"),
     "a normal stop in a log": ("answer=Paris stop_reason=end_turn", "unsure"),
+    "a status by name": ("AnthropicApiException: Status Code: Unauthorized", "fix-credentials"),
+    "a status after a verb": ("The gateway responded with a 403", "obtain-access"),
+    "a stop reason as an enum": ("stop_reason: Some(MaxTokens)", "raise-budget"),
+    "a wait in a sentence": ("status 429: your quota will reset after 2.5s", "backoff"),
+    "a subscription's 429": (
+        "429 " + body("rate_limit_error", "This would exceed your account's rate limit. Wait."),
+        "unsure",
+    ),
+    "a quota as a 403": ("HTTP 403: the team's quota is exhausted", "raise-limit"),
+    "a rejection as an api_error": (body("api_error", "messages.2: bad role"), "fix-request"),
+    "a crash as a 502": ("HTTP 502: 'str' object has no attribute 'usage'", "unsure"),
+    "a cloud's stream fault as a 400": (
+        "{'status_code': 400, ':exception-type': 'internalServerException', 'body': 'Try again'}",
+        "restart-stream",
+    ),
+    "a reset while reading": ("in iter_bytes\nhttpx.ReadError: [Errno 104]", "restart-stream"),
+    "a timeout before a fallback": ("falling back to non-streaming: timed out", "unsure"),
+    "a block that a client doesn't know": ("unknown variant `redacted_thinking`", "fix-parsing"),
+    "a list sent as a string": (
+        "tags\n  Input should be a valid list [input_value='[1', input_type=str]",
+        "reask-then-enforce",
+    ),
+    "an empty string": ("AIMessage(content='', stop_reason='end_turn')", "send-results-alone"),
+    "a tool's other error": (TOOL.format("The ledger is closed"), "escalate"),
+    "a server tool's error": (
+        '{"type": "web_search_tool_result_error", "error_code": "unavailable"}',
+        "retry-tool-once",
+    ),
+    "an agent's result, not a tool's": (
+        '{"is_error": true, "num_turns": 1, "result": "Credit balance is too low"}',
+        "fix-billing",
+    ),
+    "a log's flag, not a tool's": ("run=7 isError=true: balance too low", "fix-billing"),
+    "another provider's fields": ("400 Unknown name at generation_config", "other-service"),
+    "another cloud operation": (
+        "An error occurred (ThrottlingException) when calling the ListQueues operation",
+        "other-service",
+    ),
+    "speech": ("Text-to-speech request: status 401", "other-service"),
+    "a framework named like a model": (f"llama_index/llms/base.py\n{PER_MINUTE}", "backoff"),
 }
 
 

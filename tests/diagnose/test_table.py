@@ -22,11 +22,20 @@ def test_an_instructor_adds_a_signal(course):
     assert outcome(paste, live.current()) == "raise-limit"
 
 
+def test_an_instructor_joins_words_that_are_near_each_other(course):
+    add(course, ROW.replace("team wallet is empty", "purse / pot + empty / dry"))
+    assert outcome("HTTP 403: the pot has run dry", live.current()) == "raise-limit"
+    assert outcome("HTTP 403: empty team purse", live.current()) == "raise-limit"
+    assert outcome("HTTP 403: the pot is full", live.current()) == "obtain-access"
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
         ("wallet is", "wallet.*", "looks like a pattern"),
         ("team wallet is empty", "429", "would match by accident"),
+        ("wallet is", "wallet+is", "looks like a pattern"),
+        ("wallet is", "wallet + is +", "would match by accident"),
         ("status=4xx", "staus=4xx", "Did you mean “status”?"),
         ("status=4xx", "status=4000", "unknown id “4000”"),
         ("| 1 |", "| first |", "unknown id “first” for Rank"),
