@@ -19,6 +19,7 @@ with tempfile.TemporaryDirectory(prefix="studyapp-bench-") as folder:
     for name in [name for name in os.environ if name.startswith(("STUDYAPP_", "DATABASE_URL"))]:
         del os.environ[name]
     os.environ |= {"STUDYAPP_DATA_DIR": folder, "DJANGO_SETTINGS_MODULE": "studyapp.settings"}
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each start would compile the source.
     django.setup()
 
     from .run import run

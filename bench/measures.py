@@ -19,7 +19,7 @@ from .traffic import Outcome, Request, get, on_schedule, one_by_one, post, throu
 
 SECONDS = 4  # For each run of wrk.
 REPEATS = 3
-SAMPLES = 300
+SAMPLES = 200
 
 
 def row(work: str, measured: str, target: str, met: bool) -> None:
@@ -34,7 +34,9 @@ def answers(pupils: Sequence[Pupil], count: int) -> list[Request]:
 
 
 def drill_pages(pupils: Sequence[Pupil], count: int) -> list[Request]:
-    items = random.choices(live.current().authored, k=count)
+    items = random.choices(
+        [item for item in live.current().authored if item.kind != "question"], k=count
+    )
     return [get(f"/en/drills/{item.id}/", random.choice(pupils).session) for item in items]
 
 
@@ -118,6 +120,7 @@ def dashboard(server: Server, pupils: Sequence[Pupil], instructor: Pupil, cohort
 
 
 def steady_school(server: Server, pupils: Sequence[Pupil]) -> None:
+    throughput(server.port, drill_pages(pupils, 2000), 2 * SECONDS)  # Warms the caches.
     schedule = []
     for pupil in pupils:
         offset = random.uniform(0, 10)

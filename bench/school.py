@@ -13,11 +13,11 @@ from uuid import uuid4
 from django.conf import settings
 from django.contrib import auth
 from django.contrib.auth.hashers import make_password
-from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection, transaction
 from django.utils import timezone
 
 from studyapp.accounts.models import Learner
+from studyapp.accounts.sessions import SessionStore
 from studyapp.catalog import live
 from studyapp.catalog.items import Item
 from studyapp.drills.models import Answer
@@ -54,7 +54,7 @@ def enrol(count: int) -> list[Pupil]:
 def _signed_in(learner: Learner) -> Pupil:
     session = SessionStore()
     session[auth.SESSION_KEY] = str(learner.pk)
-    session[auth.BACKEND_SESSION_KEY] = "django.contrib.auth.backends.ModelBackend"
+    session[auth.BACKEND_SESSION_KEY] = "studyapp.accounts.sessions.Backend"
     session[auth.HASH_SESSION_KEY] = learner.get_session_auth_hash()
     session.create()
     return Pupil(learner.pk, learner.username, str(session.session_key))

@@ -97,6 +97,13 @@ TEMPLATES = [
         },
     }
 ]
+# Holds rendered parts of pages, never anything about a learner.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 200},
+    }
+}
 FORM_RENDERER = "studyapp.server.forms.Renderer"
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 
@@ -131,7 +138,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 AUTH_USER_MODEL = "accounts.Learner"
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
-    "django.contrib.auth.backends.ModelBackend",
+    "studyapp.accounts.sessions.Backend",
 ]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
@@ -140,6 +147,7 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "accounts:login"
 LOGIN_REDIRECT_URL = "progress:study"
 LOGOUT_REDIRECT_URL = "reference:home"
+SESSION_ENGINE = "studyapp.accounts.sessions"
 SESSION_COOKIE_AGE = 60 * 24 * 3600
 SIGNUP_OPEN = env.flag("SIGNUP", True)
 

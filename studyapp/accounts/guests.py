@@ -15,6 +15,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.cache import patch_cache_control
 
 from studyapp.server.limits import spend
+from studyapp.server.lookups import find
 
 from .models import Learner
 
@@ -38,7 +39,7 @@ class _Visit:
 
     @cached_property
     def guest(self) -> Learner | None:
-        return Learner.objects.filter(guest_key=self.key()).first() if self.cookie else None
+        return find(Learner, guest_key=self.key()) if self.cookie else None
 
 
 def _visit(request: HttpRequest) -> _Visit:

@@ -86,7 +86,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
         except IntegrityError:
             form.add_error("username", _("This name is taken. If it is yours, sign in."))
         else:
-            auth.login(request, account, "django.contrib.auth.backends.ModelBackend")
+            auth.login(request, account, "studyapp.accounts.sessions.Backend")
             return redirect(destination)
     return render(request, "accounts/sign_up.html", {"form": form})
 

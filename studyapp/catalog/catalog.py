@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from uuid import uuid4
 
 from .items import Item
 from .lessons import Lesson
@@ -18,6 +19,11 @@ class Catalog:
     items: Mapping[str, Item]  # Those written in files, then the table quizzes.
     lessons: Mapping[str, Lesson]  # In reading order.
     samples: Mapping[str, str]  # Source code by path.
+
+    @cached_property
+    def version(self) -> str:
+        """Tells this catalog from any other, for a cache whose keys are text."""
+        return uuid4().hex
 
     def row(self, ref: str) -> Row | None:
         """The row with this reference, of the form table/id."""

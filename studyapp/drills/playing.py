@@ -1,9 +1,12 @@
 """One request's worth of a drill. Drills and review rounds both play through here."""
 
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, field
+from threading import Lock
 from urllib.parse import urlencode
 
+from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -11,12 +14,17 @@ from django.utils.cache import add_never_cache_headers
 
 from studyapp.accounts.guests import ensure_learner, identity, learner_of
 from studyapp.server.language import page_language
+from studyapp.server.lookups import find
 
-from .attempts import resume
+from .attempts import Attempt, resume
 from .feedback import feedback_on
 from .models import Answer, Confidence
 from .recording import record
 from .serving import Served
+
+# SQLite has one writer. A thread that renders feedback meanwhile would take the interpreter from
+# it, and so keep every worker waiting for the lock.
+_ONE_AT_A_TIME = Lock()
 
 
 @dataclass(frozen=True)
@@ -27,29 +35,22 @@ class Play:
     template: str = "drills/drill.html"
     context: Mapping[str, object] = field(default_factory=dict)
     recall_first: bool = False
+    is_new: bool = False  # Known to have no answer, which saves looking for one.
 
     def recorded(self) -> Answer | None:
         learner = learner_of(self.request)
-        return learner.answers.filter(attempt=self.attempt).first() if learner else None
+        return find(Answer, learner_id=learner.pk, attempt=self.attempt) if learner else None
 
     def ask(self, served: Served) -> HttpResponse:
-        """Show the next step, or record the answer if this request completes it."""
+        """Record the answer if this request completes it; else show the feedback or next step."""
         request, language = self.request, page_language()
         data = request.POST if request.method == "POST" else request.GET
         attempt = resume(served.exercise(language), self.attempt, data, self.recall_first)
         if attempt.pending is None and request.method == "POST":
-            confidence = str(data.get("confidence", ""))
-            answer = record(
-                ensure_learner(request),
-                self.attempt,
-                served,
-                language,
-                attempt.choices,
-                timezone.now(),
-                confidence if confidence in Confidence.values else "",
-                attempt.own_words,
-            )
-            return self.show(answer)
+            with _ONE_AT_A_TIME if connection.vendor == "sqlite" else nullcontext():
+                return self.show(self._record(served, attempt))
+        if not self.is_new and (earlier := self.recorded()):
+            return self.show(earlier)
         if attempt.pending is None:
             attempt.reopen_last_step()  # An address alone never records anything.
         identity(request)  # Sets a guest's cookie ahead of their answer.
@@ -64,6 +65,19 @@ class Play:
             "refused": refused,
         }
         return self._page(attempt.fields, context, status=422 if refused else 200)
+
+    def _record(self, served: Served, attempt: Attempt) -> Answer:
+        confidence = str(self.request.POST.get("confidence", ""))
+        return record(
+            ensure_learner(self.request),
+            self.attempt,
+            served,
+            page_language(),
+            attempt.choices,
+            timezone.now(),
+            confidence if confidence in Confidence.values else "",
+            attempt.own_words,
+        )
 
     def show(self, answer: Answer) -> HttpResponse:
         feedback = feedback_on(answer, page_language())

@@ -10,8 +10,9 @@ from studyapp.accounts.models import Learner
 from studyapp.grading.exercise import Exercise
 from studyapp.grading.options import in_order
 from studyapp.grading.verdict import Choices, grade
+from studyapp.server.lookups import count
 
-from .models import Answer
+from .models import Answer, Snapshot
 from .serving import Served, store_snapshots
 
 # Sent with `learner` and `answers`, inside the transaction that stores them.
@@ -53,7 +54,8 @@ def record(
     answer.confidence, answer.own_words = confidence, dict(own_words or {})
     try:
         with transaction.atomic():
-            store_snapshots(served)
+            if not count(Snapshot, digest=served.digest):
+                store_snapshots(served)
             answer.save()
             answers_recorded.send(Answer, learner=learner, answers=[answer])
     except IntegrityError:

@@ -13,8 +13,9 @@ from studyapp.accounts.guests import identity, learner_of
 from studyapp.catalog import live
 from studyapp.catalog.text import fold
 from studyapp.server.language import page_language
+from studyapp.server.lookups import count
 
-from .models import Verdict
+from .models import Answer, Verdict
 from .playing import Play
 from .selection import KIND_NAMES, Selection, filter_choices, latest_verdicts, next_item
 from .serving import serve
@@ -71,12 +72,13 @@ def drill(request: HttpRequest, item_id: str) -> HttpResponse:
         attempt,
         {"attempt": signer.sign(attempt), **query},
         context={"query": urlencode(query)},
+        is_new=is_new,
     )
-    if not is_new and (answer := play.recorded()):
+    if item_id in catalog.items:
+        return play.ask(serve(catalog, catalog.items[item_id]))
+    if answer := play.recorded():
         return play.show(answer)
-    if item_id not in catalog.items:
-        raise Http404
-    return play.ask(serve(catalog, catalog.items[item_id]))
+    raise Http404
 
 
 def attempt_signer(item_id: str) -> signing.Signer:
@@ -86,5 +88,5 @@ def attempt_signer(item_id: str) -> signing.Signer:
 def _new_attempt(request: HttpRequest, item_id: str) -> str:
     """The same until it is answered, so that a reload or a second tab is the same attempt."""
     learner = learner_of(request)
-    earlier = learner.answers.filter(item=item_id).count() if learner else 0
+    earlier = count(Answer, learner_id=learner.pk, item=item_id) if learner else 0
     return hashlib.sha256(f"{identity(request)}:{item_id}:{earlier}".encode()).hexdigest()[:20]

@@ -11,6 +11,7 @@ from studyapp.accounts.models import Learner
 from studyapp.catalog.kinds import KINDS
 from studyapp.drills.models import Answer, Confidence
 from studyapp.grading.verdict import PartResult
+from studyapp.server.lookups import find
 
 from .models import Profile, Sighting
 from .schedule import Schedule, Seen, day_of
@@ -84,7 +85,7 @@ def replay(learner: Learner) -> State:
 def state_of(learner: Learner | None) -> State:
     if learner is None:
         return State()
-    profile = Profile.objects.filter(learner=learner).first()
+    profile = find(Profile, learner_id=learner.pk)
     return _decoded(profile) if profile else replay(learner)
 
 
@@ -100,7 +101,7 @@ def summaries_of(learners: Iterable[int]) -> dict[int, Summary]:
 @transaction.atomic(savepoint=False)
 def update(learner: Learner, events: Sequence[Event]) -> None:
     """Count events that have just been stored."""
-    profile = Profile.objects.select_for_update().filter(learner=learner).first()
+    profile = find(Profile, lock=True, learner_id=learner.pk)
     events = sorted(events, key=_order)
     # An exam closed after its deadline brings answers older than others already counted.
     if profile is None or (events and profile.as_of and _time_of(events[0]) <= profile.as_of):
@@ -138,7 +139,7 @@ def _decoded(profile: Profile) -> State:
 
 
 def _save(learner: Learner, state: State) -> None:
-    Profile.objects.filter(learner=learner).update(
+    Profile.objects.filter(pk=learner.pk).update(
         schedule=msgspec.json.encode(state.schedule).decode(),
         summary=msgspec.json.encode(state.summary).decode(),
         as_of=state.as_of,

@@ -93,11 +93,10 @@ def round_item(request: HttpRequest, round_id: UUID, number: int) -> HttpRespons
     play = Play(
         request, round.attempt(number), {}, "progress/round_item.html", context, round.recall_first
     )
-    if answer := play.recorded():
-        return play.show(answer)
-    if item_id not in catalog.items:
-        return redirect(round)
-    return play.ask(serve(catalog, catalog.items[item_id]))
+    if item_id in catalog.items:
+        return play.ask(serve(catalog, catalog.items[item_id]))
+    answer = play.recorded()
+    return play.show(answer) if answer else redirect(round)
 
 
 @never_cache

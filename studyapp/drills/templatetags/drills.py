@@ -1,8 +1,14 @@
+from functools import lru_cache
+
 from django import template
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from studyapp.drills.models import Answer
 from studyapp.drills.selection import KIND_NAMES
+from studyapp.grading.exercise import Option
+from studyapp.grading.verdict import Mark
 from studyapp.server.language import page_language
 
 register = template.Library()
@@ -37,6 +43,18 @@ def kind_name(kind: str) -> str:
 @register.filter
 def title_of(answer: Answer) -> str:
     return answer.exercise(page_language()).title
+
+
+@register.simple_tag
+def explained_option(option: Option, mark: Mark) -> SafeString:
+    return _explained(option, mark.step.role, option in mark.chosen, page_language())
+
+
+@lru_cache(maxsize=8192)
+def _explained(option: Option, role: str, chosen: bool, language: str) -> SafeString:
+    """Kept, because the sixteen options of a scenario are half the cost of its feedback."""
+    context = {"option": option, "step": {"role": role}, "chosen": chosen}
+    return render_to_string("drills/option.html", context)
 
 
 @register.filter

@@ -1,7 +1,5 @@
 """Tags and filters that every template may use without loading them."""
 
-from functools import cache
-
 from django import template
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
@@ -69,11 +67,12 @@ def clock(seconds: float) -> str:
     return f"{minutes}:{rest:02}"
 
 
+@register.filter
+def area(path: str) -> str:
+    """The part of a path that follows the language."""
+    return "".join(path.split("/")[2:3])
+
+
 @register.simple_tag
 def areas() -> list[tuple[str, str]]:
-    return _areas(page_language())
-
-
-@cache
-def _areas(language: str) -> list[tuple[str, str]]:
     return [(reverse(name), str(label)) for name, label in _AREAS]

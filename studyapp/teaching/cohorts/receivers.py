@@ -18,13 +18,22 @@ from .models import Assignment
 def count_towards_assignments(
     learner: Learner, answers: Sequence[Answer], **kwargs: object
 ) -> None:
-    # Every answer on the site passes here, and most are by people in no cohort.
-    if learner.is_guest or not learner.memberships.exists():
-        return
+    # Every answer on the site passes here, and most are to no assigned item: one light query.
     items = {answer.item for answer in answers}
+    if learner.is_guest or items.isdisjoint(_assigned_items(learner)):
+        return
     for assignment in Assignment.objects.open_to(learner):
         if not items.isdisjoint(assignment.items):
             settle(live.current(), assignment, [learner.pk])
+
+
+def _assigned_items(learner: Learner) -> set[str]:
+    given = Assignment.objects.raw(
+        "SELECT a.id, a.items FROM cohorts_assignment a "
+        "JOIN cohorts_membership m ON m.cohort_id = a.cohort_id WHERE m.learner_id = %s",
+        [learner.pk],
+    )
+    return {item for assignment in given for item in assignment.items}
 
 
 @receiver(merged)

@@ -2,6 +2,7 @@ import gc
 import ipaddress
 import os
 import socket
+import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,7 +23,10 @@ from studyapp.catalog import live
 
 # Granian's default of hundreds makes writers queue for SQLite's lock; a single thread would
 # let one password hash stall the whole worker.
-THREADS_PER_WORKER = 4
+THREADS_PER_WORKER = 2
+# A writer gives up the interpreter at each query, and by default may wait 5 ms to get it back,
+# all the while holding the database's lock.
+THREAD_SWITCH_SECONDS = 0.0003
 _MIGRATION_LOCK = 0x57D1  # Any number that all servers share.
 
 
@@ -54,6 +58,7 @@ class Command(BaseCommand):
         get_resolver().url_patterns  # noqa: B018
         gc.freeze()
         gc.enable()
+        sys.setswitchinterval(THREAD_SWITCH_SECONDS)
 
         server = Granian(
             "studyapp.wsgi:application",
