@@ -49,6 +49,7 @@ class Diagnosis:
     recovery: str
     also: tuple[Also, ...] = ()
     distractors: tuple[Choice, ...] = ()
+    also_layers: tuple[str, ...] = ()  # Defensible here, though not for the whole class.
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ ERRORS = [
     (S, "level: 2", "level: *a", "", "aliases"),
     (S, "level: 2", "class: refusal", "", "given twice"),
     (S, "level: 2", "twin: nobody", "", "unknown id “nobody” for twin"),
+    (S, "level: 2", "also: [{layer: tol}]", "", "Did you mean “tool”?"),
     (S, "2\n---", "2", "---", "never closed"),
     (S, "statuses/429", "status/429", "", "Did you mean “statuses/429”?"),
     (S, "# The night audit", "Untitled", "", "start the text with a title"),

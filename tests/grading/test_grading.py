@@ -40,6 +40,12 @@ def test_an_also_answer_earns_credit(course):
     assert graded(course, "integration conflict resolve-then-retry").verdict == "right"
 
 
+def test_also_can_accept_a_layer_alone(course):
+    course.edit("en/scenarios/night-audit.md", "level: 2", "also: [{layer: tool}]")
+    assert graded(course, "tool spend-limit raise-limit").verdict == "right"
+    assert graded(course, "context spend-limit raise-limit").verdict == "partly"
+
+
 @pytest.mark.parametrize(
     ("text", "right", "near_miss"),
     [

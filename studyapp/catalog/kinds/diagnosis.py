@@ -36,12 +36,17 @@ def read_diagnosis(
             ids=", ".join(tables.layers_of(failure_class)),
         )
         layer = ""
-    also = []
+    also, layers = [], []
     for entry in key.get("also").as_list():
+        if entry.fields.keys() == {"layer"}:
+            layers.append(entry.one_of("layer", tables.rows("layers"), report, required=True))
+            continue
         answer = entry if entry.fields else Value(entry.line, fields={"class": entry})
         answer.expect_only(("class", "recovery"), report)
         also.append(Also(*_answer(answer, tables, report, needs_recovery=False)))
-    diagnosis = Diagnosis(layer, failure_class, recovery, tuple(also), tuple(distractors))
+    diagnosis = Diagnosis(
+        layer, failure_class, recovery, tuple(also), tuple(distractors), tuple(layers)
+    )
     if failure_class and all(answer.failure_class for answer in also):
         _check_distractors(source, diagnosis)
     return diagnosis
@@ -50,7 +55,7 @@ def read_diagnosis(
 def accepted(diagnosis: Diagnosis, tables: Tables) -> list[str]:
     """Every layer, class and recovery that earns credit, each key before its alternatives."""
     ids = [diagnosis.layer, diagnosis.failure_class, diagnosis.recovery]
-    ids += tables.layers_of(diagnosis.failure_class)
+    ids += [*tables.layers_of(diagnosis.failure_class), *diagnosis.also_layers]
     for also in diagnosis.also:
         ids += [*tables.layers_of(also.failure_class)[:1], also.failure_class, also.recovery]
     return [id for id in dict.fromkeys(ids) if id]
