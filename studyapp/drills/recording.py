@@ -10,9 +10,8 @@ from studyapp.accounts.models import Learner
 from studyapp.grading.exercise import Exercise
 from studyapp.grading.options import in_order
 from studyapp.grading.verdict import Choices, grade
-from studyapp.server.lookups import count
 
-from .models import Answer, Snapshot
+from .models import Answer
 from .serving import Served, store_snapshots
 
 # Sent with `learner` and `answers`, inside the transaction that stores them.
@@ -54,8 +53,7 @@ def record(
     answer.confidence, answer.own_words = confidence, dict(own_words or {})
     try:
         with transaction.atomic():
-            if not count(Snapshot, digest=served.digest):
-                store_snapshots(served)
+            store_snapshots(served)
             answer.save()
             answers_recorded.send(Answer, learner=learner, answers=[answer])
     except IntegrityError:

@@ -11,6 +11,7 @@ from studyapp.catalog.catalog import Catalog
 from studyapp.catalog.items import Item
 from studyapp.grading.compose import as_exam_question, compose
 from studyapp.grading.exercise import Exercise
+from studyapp.server.lookups import count
 
 from .models import Snapshot, Versions, in_language
 
@@ -34,12 +35,12 @@ class Served:
 def store_snapshots(*served: Served) -> None:
     """Write those that are being used for the first time."""
     wanted = {one.digest: one for one in served}
-    stored = set(Snapshot.objects.filter(digest__in=wanted).values_list("digest", flat=True))
-    new = (
+    new = [
         Snapshot(digest, msgspec.json.encode(wanted[digest].versions).decode())
         # In one order, so that two writers never wait for each other.
-        for digest in sorted(wanted.keys() - stored)
-    )
+        for digest in sorted(wanted)
+        if not count(Snapshot, digest=digest)
+    ]
     Snapshot.objects.bulk_create(new, ignore_conflicts=True)
 
 
