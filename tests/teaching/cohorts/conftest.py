@@ -1,7 +1,6 @@
 from datetime import timedelta
 
 import pytest
-from django.test import Client
 from django.utils import timezone
 
 from studyapp.accounts.models import Learner
@@ -10,14 +9,6 @@ from studyapp.accounts.models import Learner
 @pytest.fixture
 def instructor(db):
     return Learner.objects.create_user("grace", is_instructor=True, time_zone="Europe/Paris")
-
-
-@pytest.fixture
-def teacher(instructor):
-    """A client signed in as the instructor."""
-    client = Client()
-    client.force_login(instructor)
-    return client
 
 
 @pytest.fixture
