@@ -68,5 +68,5 @@ def test_shipped_challenges_name_real_lessons(shipped):
 
 
 def test_the_manual_explains_every_word():
-    manual = (ROOT / "docs" / "lab.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "rules.md").read_text(encoding="utf-8")
     assert [word for word in (*Reply, *Condition, *Rule) if f"`{word}`" not in manual] == []

@@ -1,6 +1,6 @@
 """The lab's table: its columns, and the small language of its Script and Checks cells.
 
-docs/lab.md says what each word means, and `studyapp.lab` implements them.
+docs/rules.md says what each word means, and `studyapp.lab` implements them.
 """
 
 from dataclasses import dataclass
