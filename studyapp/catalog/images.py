@@ -40,9 +40,10 @@ class Image:
 
 def is_image(path: str) -> bool:
     """Whether `path`, from the content folder, is where an image would lie."""
-    file = PurePosixPath(path)
-    in_folder = file.parts[0] in LANGUAGES and file.parts[1:-1] == ("images",)
-    return in_folder and file.suffix.lower() in MEDIA_TYPES
+    match path.split("/"):
+        case [language, "images", name] if language in LANGUAGES:
+            return PurePosixPath(name).suffix.lower() in MEDIA_TYPES
+    return False
 
 
 @lru_cache(maxsize=256)

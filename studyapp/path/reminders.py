@@ -5,7 +5,6 @@ from datetime import date, timedelta
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
-from icalendar import Calendar, Event
 
 from studyapp.progress.agenda import Agenda
 
@@ -18,6 +17,8 @@ def review_days(agenda: Agenda) -> list[tuple[date, int]]:
 
 def calendar_file(agenda: Agenda, study_url: str) -> bytes:
     """One all-day event for each day with reviews. A day keeps its id from file to file."""
+    from icalendar import Calendar, Event  # Slow to import, and seldom needed.
+
     calendar = Calendar()
     calendar.add("prodid", "-//studyapp//reviews//EN")
     calendar.add("version", "2.0")

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import groupby
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -24,6 +24,7 @@ MOST_FILES_CACHED = 16384
 ID_PATTERN = re.compile(r"[a-z0-9][a-z0-9_-]{0,79}")
 _FENCE = re.compile(r"(\s*)(`{3,}+(?!.*`)|~{3,})\s*(.*)")
 _HEADING = re.compile(r"\s{0,3}(#{1,6})\s+(\S.*)")
+_ODD_SPACE = re.compile(r"[^\S\t ]")
 _MARKER = re.compile(r"^\s*(?:(?:[-*+>]|\d+\.|\[[\sxX]\])\s+)*")
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
@@ -41,7 +42,7 @@ class Link(NamedTuple):
 
 
 def joined(lines: Sequence[Line]) -> str:
-    return "\n".join(line.text for line in lines).strip("\n")
+    return "\n".join([line.text for line in lines]).strip("\n")
 
 
 def fences(lines: Sequence[Line]) -> list[list[Line]]:
@@ -56,7 +57,7 @@ class Section:
     line: int
     lines: tuple[Line, ...]  # Everything under the heading, subsections included.
 
-    @property
+    @cached_property
     def text(self) -> str:
         return joined(self.lines)
 
@@ -69,7 +70,7 @@ class Section:
         """The text before the first subsection, and the subsections."""
         groups: list[tuple[str, int, list[Line]]] = [(self.heading, self.line, [])]
         for line in self.lines:
-            match = None if line.fence else _HEADING.fullmatch(line.text)
+            match = "#" in line.text and not line.fence and _HEADING.fullmatch(line.text)
             if match and len(match[1]) == self.level + 1:
                 groups.append((re.sub(r"\s#+$", "", match[2]).strip(), line.number, []))
             else:
@@ -91,7 +92,7 @@ class Document:
     problems: tuple[Problem, ...]
     readable: bool = True  # If not, `problems` says why and further checks would only add noise.
 
-    @property
+    @cached_property
     def id(self) -> str:
         return PurePosixPath(self.path).stem.casefold()
 
@@ -150,7 +151,7 @@ def decode(data: bytes | OSError, report: ProblemLog) -> str | None:
         line = data.count(b"\n", 0, error.start) + 1
         report.error(line, _("the file is not UTF-8. Save it again with the encoding UTF-8."))
         return None
-    text = unicodedata.normalize("NFC", re.sub(r"\r\r?\n|\r", "\n", text))
+    text = unicodedata.normalize("NFC", re.sub(r"\r(?:\r?\n)?", "\n", text))
     if control := _CONTROL.search(text):
         report.error(
             text.count("\n", 0, control.start()) + 1,
@@ -212,9 +213,11 @@ def _lines(raw: list[str], start: int, report: ProblemLog) -> Iterator[Line]:
         elif fence:
             opened_at, indent, mark = number, " " * len(fence[1]), fence[2]
             yield Line(number, indent + mark + re.split(r"[^\w+#-]", fence[3])[0], opened_at)
+        elif text.isascii():
+            yield Line(number, text)
         else:
             # A no-break space after a bullet or a quote mark would hide it from Markdown.
-            yield Line(number, _MARKER.sub(lambda m: re.sub(r"[^\S\t]", " ", m[0]), text))
+            yield Line(number, _MARKER.sub(lambda marker: _ODD_SPACE.sub(" ", marker[0]), text))
     if opened_at:
         report.error(
             opened_at, _("this code block is never closed. End it with {mark}."), mark=mark

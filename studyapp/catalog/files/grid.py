@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
@@ -12,8 +13,8 @@ from studyapp.catalog.files.document import Line, Section, is_table_rule, joined
 from studyapp.catalog.problems import ProblemLog
 from studyapp.catalog.text import fold
 
-# A pipe ends a cell unless it is escaped.
-_PIPE = re.compile(r"(?<!\\)\|")
+# A pipe ends a cell unless it is escaped. A pattern that starts with a literal is found sooner.
+_PIPE = re.compile(r"\|(?<!\\\|)")
 
 
 class GridRow(NamedTuple):
@@ -33,8 +34,11 @@ class Grid:
     def position(self, *names: str) -> int | None:
         """Where the column with one of these names is."""
         wanted = {fold(name) for name in names}
-        found = (i for i, name in enumerate(self.header) if fold(name).strip("*_`") in wanted)
-        return next(found, None)
+        return next((i for i, name in enumerate(self._names) if name in wanted), None)
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return [fold(name).strip("*_`") for name in self.header]
 
     def require(self, names: Sequence[str], report: ProblemLog) -> int | None:
         position = self.position(*names)

@@ -56,9 +56,10 @@ def quizzes(tables: Tables) -> tuple[Item, ...]:
 def _is_fair(quiz: Quiz) -> bool:
     """Whether there is something to choose from, and the stem doesn't spell out the key."""
     pick = quiz.pick
-    keys = [re.escape(choice.text.strip("`")) for choice in pick.choices if choice.right]
-    given_away = (pick.typed or pick.shuffled) and re.search(
-        rf"(?i)(?<!\w)({'|'.join(keys)})(?!\w)", quiz.stem
+    keys = [choice.text.strip("`").lower() for choice in pick.choices if choice.right]
+    stem = quiz.stem.lower()
+    given_away = (pick.typed or pick.shuffled) and any(
+        key in stem and re.search(rf"(?<!\w){re.escape(key)}(?!\w)", stem) for key in keys
     )
     return 0 < len(keys) < len(pick.choices) and not given_away
 

@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import groupby
 
-_IGNORED = re.compile(r"[\s`*\\]")
-_QUOTES = str.maketrans("’‘“”", "''\"\"")
+from studyapp.catalog.text import straight_quotes, without
+
 _TAG = re.compile(r"(<[^>]*>)")
 _LINK = re.compile(r"\[([^\[\]]*)\]\(/[^()]*\)")
 
 
 def _comparable(text: str) -> str:
-    return _IGNORED.sub("", text).translate(_QUOTES).casefold()
+    return straight_quotes(without(text, "`*\\")).casefold()
 
 
 def contains(markdown: str, cue: str) -> bool:

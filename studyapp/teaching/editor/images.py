@@ -4,7 +4,6 @@ import hashlib
 import io
 
 from django.utils.translation import gettext as _
-from PIL import Image, ImageOps
 
 from studyapp.catalog.images import LARGEST_IMAGE, read_image
 
@@ -39,6 +38,8 @@ def _checked_svg(data: bytes) -> tuple[str, bytes]:
 
 def _encoded_afresh(data: bytes) -> tuple[str, bytes]:
     """Upright, scaled down, and without the place and time that a camera records."""
+    from PIL import Image, ImageOps  # Slow to import, and seldom needed.
+
     try:
         with Image.open(io.BytesIO(data), formats=list(_SUFFIXES)) as opened:
             if opened.width * opened.height > MOST_PIXELS:

@@ -1,11 +1,10 @@
 """Plain text and HTML, written as Markdown that reads the same."""
 
 import re
-from typing import Any
 
 from django.utils.translation import gettext as _
-from markdownify import MarkdownConverter
 
+from .escaping import escaped
 from .questions import UnusableQuestion
 
 LONGEST_TEXT = 64 * 1024
@@ -13,9 +12,6 @@ LONGEST_TEXT = 64 * 1024
 # People put code, bold words and tables in plain text too, and mean them.
 _CODE_BLOCK = re.compile(r"(?ms)^ *(```[^`\n]*\n.*?^ *```) *$")
 _MEANT = re.compile(r"(```[^`\n]+```|`[^`\n]+`|(?<![\w*])\*\*\w[^*\n]*(?<! )\*\*(?![\w*]))")
-_SPECIAL = re.compile(r"[\\`*\[]|(?<![^\W_])_|_(?![^\W_])")
-_ENTITY = re.compile(r"&(?=#?\w+;)")
-_BLOCK_MARK = re.compile(r"^(?:[#>]|[-+](?=[- ]|$))")
 _TAGS = (
     "a|b|i|u|s|p|em|strong|code|pre|span|div|font|su[bp]|[ou]l|li|h[1-6]|table|t[rdh]|tbody|thead"
 )
@@ -23,11 +19,6 @@ _SURELY_HTML = re.compile(rf"(?i)</(?:{_TAGS})>|<br ?/?>|<img\s[^<>]*src")
 _NOT_A_TAG = re.compile(rf"(?i)<(?!/?(?:{_TAGS}|br|hr|img|blockquote)(?:\s[^<>]*)?/?>)")
 _BARE_PARAGRAPH = re.compile(r"(?:<p>)?([^<&]*)(?:</p>)?")
 _MEDIA = re.compile(r"(?i)<(?:img|audio|video|iframe|object|embed|svg)\b|@@PLUGINFILE@@")
-
-
-def _escaped(text: str) -> str:
-    text = _ENTITY.sub("&amp;", _SPECIAL.sub(r"\\\g<0>", text))
-    return _BLOCK_MARK.sub(r"\\\g<0>", text)
 
 
 def from_plain(text: str) -> str:
@@ -40,7 +31,7 @@ def from_plain(text: str) -> str:
             continue
         for line in filter(None, map(str.strip, piece.split("\n"))):
             spans = _MEANT.split(line)
-            line = "".join(span if i % 2 else _escaped(span) for i, span in enumerate(spans))
+            line = "".join(span if i % 2 else escaped(span) for i, span in enumerate(spans))
             if line.startswith("|") and paragraphs and paragraphs[-1].startswith("|"):
                 paragraphs[-1] += f"\n{line}"
             else:
@@ -48,43 +39,15 @@ def from_plain(text: str) -> str:
     return "\n\n".join(paragraphs)
 
 
-class _Converter(MarkdownConverter):
-    def escape(self, text: str, parent_tags: Any) -> str:
-        return _escaped(re.sub(r"\s*\n\s*", " ", text))
-
-    def convert_a(self, el: Any, text: str, parent_tags: Any) -> str:
-        address = el.get("href", "")
-        is_external = re.fullmatch(r"https?://[^\s()<>]+", address)
-        return f"[{text}]({address})" if is_external and text.strip() else text
-
-    def convert_br(self, el: Any, text: str, parent_tags: Any) -> str:
-        if "pre" in parent_tags:
-            return "\n"
-        return " " if "_inline" in parent_tags else "\n\n"
-
-    def convert_hN(self, n: int, el: Any, text: str, parent_tags: Any) -> str:
-        return f"\n\n**{text.strip()}**\n\n" if text.strip() else ""
-
-    def convert_img(self, el: Any, text: str, parent_tags: Any) -> str:
-        return _escaped(el.get("alt", ""))
-
-    def convert_sup(self, el: Any, text: str, parent_tags: Any) -> str:
-        return f"^{text}" if text.isdigit() else text  # 2 to the 10th must not become 210.
-
-    def convert_sub(self, el: Any, text: str, parent_tags: Any) -> str:
-        return f"\\_{text}"
-
-
-_CONVERTER = _Converter(bullets="-", table_infer_header=True)
-
-
 def from_html(markup: str) -> str:
     _refuse_if_long(markup)
     # Most options are one bare paragraph, and parsing HTML is most of an import's time.
     if bare := _BARE_PARAGRAPH.fullmatch(markup):
-        return _escaped(re.sub(r"[ \t\n]+", " ", bare[1]).strip())
+        return escaped(re.sub(r"[ \t\n]+", " ", bare[1]).strip())
+    from .html_converter import CONVERTER  # Slow to import, and seldom needed.
+
     try:
-        return _CONVERTER.convert(markup).strip()
+        return CONVERTER.convert(markup).strip()
     except RecursionError:
         raise UnusableQuestion(_("Its HTML is nested too deeply.")) from None
 
