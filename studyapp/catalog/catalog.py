@@ -1,5 +1,6 @@
 """The whole course in memory, with the indexes that pages need."""
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -7,6 +8,7 @@ from functools import cached_property
 from uuid import uuid4
 
 from studyapp.catalog import LANGUAGES
+from studyapp.catalog.files.folder import Files
 from studyapp.catalog.images import Image
 from studyapp.catalog.items import Item
 from studyapp.catalog.lessons import Lesson
@@ -26,6 +28,7 @@ class Catalog:
     # In no index: see visibility.py.
     private_items: Mapping[str, Item] = field(default_factory=dict)
     private_images: Mapping[str, Image] = field(default_factory=dict)
+    files: Files = field(default_factory=dict, repr=False)  # What it was built from.
 
     @cached_property
     def with_private(self) -> "Catalog":
@@ -44,6 +47,15 @@ class Catalog:
     def version(self) -> str:
         """Tells this catalog from any other, for a cache whose keys are text."""
         return uuid4().hex
+
+    @cached_property
+    def digest(self) -> str:
+        """Of its files. Unlike `version`, it is the same in every process that read them."""
+        digest = hashlib.sha256()
+        for path, data in self.files.items():
+            if isinstance(data, bytes):
+                digest.update(path.encode(errors="replace") + data)
+        return digest.hexdigest()
 
     def row(self, ref: str) -> Row | None:
         """The row with this reference, of the form table/id."""

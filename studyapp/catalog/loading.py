@@ -75,7 +75,7 @@ def build(files: Files) -> Loaded:
     images, private_images = split_images(_images(files, problems), [*pairs, *_retired(files)])
     lessons.sort(key=lambda lesson: (lesson.order, lesson.id))
     by_id = {lesson.id: lesson.with_checks_among(items) for lesson in lessons}
-    catalog = Catalog(tables, items, by_id, samples, images, private_items, private_images)
+    catalog = Catalog(tables, items, by_id, samples, images, private_items, private_images, files)
     problems += dead_links(documents, catalog)
     return Loaded(catalog, in_reading_order(problems), tuple(pairs), files, table_errors)
 
