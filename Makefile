@@ -1,6 +1,7 @@
 PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
+ESLINT := tests/eslint/node_modules/.bin/eslint
 
 .PHONY: run test node-test lint messages bench
 
@@ -17,7 +18,7 @@ node-test:
 	npm --prefix tests/samples/typescript ci --no-audit --no-fund
 	npm --prefix tests/samples/typescript test
 
-lint: .venv/requirements-dev.installed
+lint: .venv/requirements-dev.installed $(ESLINT)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/ruff format --check --isolated --line-length 80 content/samples/python
@@ -25,6 +26,7 @@ lint: .venv/requirements-dev.installed
 	$(BIN)/mypy --config-file= --strict content/samples/python
 	$(BIN)/mypy -p bench
 	$(BIN)/lint-imports
+	$(ESLINT) --config tests/eslint/eslint.config.js --max-warnings 0 static
 	$(BIN)/python manage.py checkcontent --strict
 
 # Needs GNU gettext. Run it again once the new strings are translated.
@@ -40,4 +42,8 @@ $(BIN)/python:
 
 .venv/%.installed: %.txt requirements.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r $<
+	touch $@
+
+$(ESLINT): tests/eslint/package-lock.json
+	npm --prefix tests/eslint ci --no-audit --no-fund
 	touch $@
