@@ -159,5 +159,10 @@
   document.addEventListener("htmx:beforeOnLoad", ({ detail: { elt, xhr } }) => {
     if (keys.has(elt) && idOf(elt) && xhr.status < 300) forget(elt);
   });
+  // A form that has moved to another step is another form.
+  document.addEventListener("step:shown", ({ target }) => {
+    keys.delete(target);
+    adopt(target, false);
+  });
   document.addEventListener("form:saved", ({ target }) => forget(target));
 })();

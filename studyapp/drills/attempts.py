@@ -29,6 +29,8 @@ class Asked:
 @dataclass
 class Attempt:
     exercise: Exercise
+    recall_first: bool = False
+    asked: list[Asked] = field(default_factory=list)  # Every step, in this attempt's shuffle.
     done: list[Asked] = field(default_factory=list)
     pending: Asked | None = None  # None once every step has its answer.
     recalling: bool = False  # The learner words the pending recovery before seeing its options.
@@ -50,6 +52,11 @@ class Attempt:
         for name, values in self.earlier_ticks.items():
             fields += [(f"was-{name}", value) for value in values]
         return fields + [(f"own-{name}", text) for name, text in self.own_words.items()]
+
+    @property
+    def is_untouched(self) -> bool:
+        has_ticks = any(asked.values for asked in self.asked)
+        return not (has_ticks or self.own_words or self.reopened)
 
     @property
     def done_in_part(self) -> list[Asked]:
@@ -77,27 +84,19 @@ class Attempt:
     def has_passed(self, screen: str | None) -> bool:
         return not screen or any(name == screen for name, _ in self.fields)
 
-    def pending_in(self, other: Exercise) -> Asked | None:
-        """The pending step in another language's version of the exercise, if this is one."""
-        if self.pending is None or other is self.exercise:
-            return None
-        part = other.parts[self.exercise.parts.index(self.pending.part)]
-        step = other.steps[len(self.done)]
-        options = [option for shown in self.pending.options if (option := step.option(shown.id))]
-        return Asked(part, step, options, [])
-
     def reopen_last_step(self) -> None:
         self.pending = self.done.pop()
 
 
 def resume(exercise: Exercise, seed: str, data: QueryDict, recall_first: bool = False) -> Attempt:
     """Follow `data` through the steps, up to the first that it reopens or doesn't answer."""
-    attempt = Attempt(exercise)
+    attempt = Attempt(exercise, recall_first)
     for part in exercise.parts:
         for step in part.steps:
             sent = data.getlist(step.name)
             ticks = sent or data.getlist(f"was-{step.name}")
             asked = Asked(part, step, in_order(step, seed), ticks)
+            attempt.asked.append(asked)
             if step.role == "recovery" and asked.own_words_name in data:
                 words = " ".join(str(data[asked.own_words_name]).replace("\0", " ").split())
                 attempt.own_words[step.name] = words[:LONGEST_OWN_WORDS]

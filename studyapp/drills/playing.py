@@ -158,12 +158,13 @@ class DrillView:
         # Asked again, either because its answer is missing or because an earlier one is not valid.
         screen = None if attempt.reopened else self.data.get("screen")
         refused = self.is_post and not attempt.has_passed(screen)
+        english = served.exercise("en")
         context = {
             "exercise": attempt.exercise,
             "attempt": attempt,
-            "english": attempt.pending_in(served.exercise("en")),
+            "english": None if english is attempt.exercise else english,
             "fields": fields,
-            "confidences": Confidence.choices,
+            "asks_confidence": True,
             "confidence": self.confidence,
             "refused": refused,
         }

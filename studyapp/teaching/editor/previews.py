@@ -30,7 +30,7 @@ def preview(check: EditCheck, request: HttpRequest) -> dict[str, object]:
         return {}
     served = LocalizedExercise({language: compose(catalog, item, language)})
     # The form is sent at each keystroke, so a step that has no answer yet is no mistake.
-    quiet = {"refused": False, "confidences": ()}
+    quiet = {"refused": False, "asks_confidence": False}
     return PreviewView(request, SEED).screen(served).context | quiet
 
 
