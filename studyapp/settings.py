@@ -106,6 +106,7 @@ TEMPLATES = [
                 "django.templatetags.i18n",
                 "django.templatetags.static",
                 "template_partials.templatetags.partials",
+                "studyapp.server.templatetags.fragments",
                 "studyapp.server.templatetags.pages",
                 "studyapp.server.templatetags.submissions",
             ],

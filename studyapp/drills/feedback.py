@@ -20,9 +20,9 @@ class MarkedStep:
     own_words: str
 
     @property
-    def truths(self) -> list[Option]:
+    def truths(self) -> tuple[Option, ...]:
         """The keys, then whatever else the learner chose that is accepted too."""
-        return self.mark.step.keys + [option for option in self.mark.chosen if option.also]
+        return (*self.mark.step.keys, *(option for option in self.mark.chosen if option.also))
 
     @property
     def slips(self) -> list[Option]:

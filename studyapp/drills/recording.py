@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from datetime import datetime
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.dispatch import Signal
 
 from studyapp.accounts.locks import lock_learner
@@ -67,15 +67,18 @@ def record(
         learner, attempt, served.digest, served.exercise(language), choices, now, origin
     )
     answer.confidence, answer.own_words = confidence, dict(own_words or {})
-    with transaction.atomic():
-        learner = lock_learner(learner)
+    store_snapshots(served)
+    try:
+        with transaction.atomic():
+            learner = lock_learner(learner)
+            answer.save()
+            if LOOKS in choices:
+                learner.looks.filter(item=answer.item).delete()
+            answers_recorded.send(Answer, learner=learner, answers=[answer])
+    except IntegrityError:  # One answer to an attempt.
         if earlier := learner.answers.filter(attempt=attempt).first():
             return earlier
-        store_snapshots(served)
-        answer.save()
-        if LOOKS in choices:
-            learner.looks.filter(item=answer.item).delete()
-        answers_recorded.send(Answer, learner=learner, answers=[answer])
+        raise
     return answer
 
 

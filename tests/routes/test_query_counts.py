@@ -37,7 +37,7 @@ def test_pages(client, django_assert_num_queries, path, queries):
 
 def test_a_graded_answer(client, django_assert_num_queries):
     fields = hidden_fields(soup(client.get("/en/drills/night-audit/")).main) | KEY
-    with django_assert_num_queries(12):
+    with django_assert_num_queries(11):
         assert "data-verdict" in client.post("/en/drills/night-audit/", fields, headers=HTMX).text
 
 

@@ -1,19 +1,17 @@
 from dataclasses import dataclass
-from functools import lru_cache
 
 from django import template
-from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext_lazy as _
 
 from studyapp.catalog import live
 from studyapp.catalog.markup.evidence import hanging
-from studyapp.drills.feedback import MarkedPart
+from studyapp.drills.feedback import MarkedStep
 from studyapp.drills.listing import LISTED_KINDS, listed_kind
-from studyapp.grading.exercise import Exercise, Option
-from studyapp.grading.verdict import Mark
+from studyapp.grading.exercise import Exercise, Option, Part
 from studyapp.server.language import page_language
+from studyapp.server.templatetags.fragments import cached_include
 
 register = template.Library()
 
@@ -55,15 +53,13 @@ def is_long(exercise: Exercise) -> bool:
 
 
 @register.simple_tag
-def explained_option(option: Option, mark: Mark) -> SafeString:
-    return _explained(option, mark.step.role, option in mark.chosen, page_language())
-
-
-@lru_cache(maxsize=8192)
-def _explained(option: Option, role: str, chosen: bool, language: str) -> SafeString:
-    """Kept, because the sixteen options of a scenario are half the cost of its feedback."""
-    context = {"option": option, "step": {"role": role}, "chosen": chosen}
-    return render_to_string("drills/option.html", context)
+def explained_options(explained: MarkedStep) -> SafeString:
+    step, chosen = explained.mark.step, explained.mark.chosen
+    items = [
+        cached_include("drills/option.html", option=option, step=step, chosen=option in chosen)
+        for option in explained.options
+    ]
+    return mark_safe("".join(items))
 
 
 @register.filter
@@ -96,10 +92,10 @@ def lesson_link(ref: str) -> LessonLink | None:
 
 
 @register.simple_tag
-def lessons_behind(marked: MarkedPart) -> list[LessonLink]:
+def lessons_behind(part: Part) -> list[LessonLink]:
     """Those that teach a part's class and recovery, or the fact that it rests on."""
-    keys = [key.row for step in marked.part.steps for key in step.keys]
-    return list(dict.fromkeys(filter(None, map(lesson_link, [marked.part.skill, *keys]))))
+    keys = [key.row for step in part.steps for key in step.keys]
+    return list(dict.fromkeys(filter(None, map(lesson_link, [part.skill, *keys]))))
 
 
 @register.filter
