@@ -22,6 +22,7 @@ class Queue(Enum):
     """Each has threads of its own, so that a crowd in one delays nobody in the others."""
 
     PAGES = auto()
+    FORMS = auto()  # For any other request that may write.
     PASSWORDS = auto()  # For views that hash one.
     SLOW = auto()  # For views that may take seconds: downloads, imports, mail.
 
@@ -40,7 +41,9 @@ class Demands:
         return self.megabytes * MEGABYTE
 
     def queue_for(self, method: str) -> Queue:
-        return self.queue if method in self.queued_methods else Queue.PAGES
+        if method in self.queued_methods:
+            return self.queue
+        return Queue.PAGES if method in ("GET", "HEAD") else Queue.FORMS
 
 
 def body_limit(

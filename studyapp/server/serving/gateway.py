@@ -16,12 +16,11 @@ from typing import IO, Any
 
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
+from django.db import connection
 from django.utils.http import parse_header_parameters
 
 from studyapp.server.demands import MEGABYTE, Queue, demands_at
 
-# More threads for pages only queue for SQLite's lock and the interpreter's.
-THREADS = {Queue.PAGES: 2, Queue.PASSWORDS: 1, Queue.SLOW: 2}
 IN_MEMORY = MEGABYTE  # A larger body, in either direction, waits in a temporary file.
 CHARSETS = ("utf-8", "utf8", "us-ascii", "ascii", "iso-8859-1", "latin1", "windows-1252")
 
@@ -36,7 +35,7 @@ class Gateway:
 
     def __init__(self, django: WSGIHandler) -> None:
         self.django = django
-        self.pools = {queue: ThreadPoolExecutor(count) for queue, count in THREADS.items()}
+        self.pools = {queue: ThreadPoolExecutor(count) for queue, count in _threads().items()}
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         environ, demands = _environ(scope), demands_at(scope["path"])
@@ -64,6 +63,16 @@ class Gateway:
             for chunk in response:
                 content.write(chunk)
         return response.status_code, headers
+
+
+def _threads() -> dict[Queue, int]:
+    """More would only queue for the interpreter's lock.
+
+    SQLite takes one writer at a time. A second thread for forms would slow the one that holds
+    that lock, while the other workers sleep.
+    """
+    writers = 1 if connection.vendor == "sqlite" else 2
+    return {Queue.PAGES: 2, Queue.FORMS: writers, Queue.PASSWORDS: 1, Queue.SLOW: 2}
 
 
 def _environ(scope: Message) -> Message:

@@ -15,6 +15,7 @@ from studyapp.catalog import live
 from studyapp.catalog.files.document import largest_file, read_document
 from studyapp.catalog.kinds.reading import is_withheld
 from studyapp.catalog.markup.links import page_of
+from studyapp.server.demands import Queue, queued
 from studyapp.server.errors import error_page
 from studyapp.teaching.access import instructor_required
 
@@ -31,6 +32,7 @@ from .views import requested_id, requested_revision, trouble_with_disk
 ID_TABLES = ("layers", "classes", "recoveries", "misconceptions")
 
 
+@queued(Queue.SLOW, "POST")
 @require_http_methods(["GET", "HEAD", "POST"])
 @instructor_required
 def edit(request: HttpRequest, instructor: Learner, path: str) -> HttpResponse:

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from studyapp.accounts.models import Learner
+from studyapp.server.demands import Queue, queued
 from studyapp.server.errors import error_page
 from studyapp.teaching.access import instructor_required
 
@@ -19,6 +20,7 @@ from .texts import as_text, digest
 from .views import trouble_with_disk
 
 
+@queued(Queue.SLOW, "POST")
 @require_http_methods(["GET", "HEAD", "POST"])
 @instructor_required
 def edit_row(request: HttpRequest, instructor: Learner, path: str) -> HttpResponse:

@@ -15,6 +15,7 @@ from studyapp.catalog.files.folder import is_retired
 from studyapp.catalog.kinds.reading import is_withheld
 from studyapp.catalog.loading import Loaded, build
 from studyapp.catalog.text import fold
+from studyapp.server.demands import Queue, queued
 from studyapp.server.language import page_language
 from studyapp.teaching.access import instructor_required
 
@@ -125,6 +126,7 @@ def history(request: HttpRequest, instructor: Learner, path: str) -> HttpRespons
     return render(request, "teaching/editor/history.html", context)
 
 
+@queued(Queue.SLOW, "POST")
 @require_http_methods(["GET", "HEAD", "POST"])
 @instructor_required
 def retire(request: HttpRequest, instructor: Learner, path: str) -> HttpResponse:
@@ -151,6 +153,7 @@ def retire(request: HttpRequest, instructor: Learner, path: str) -> HttpResponse
     return redirect("editor:files")
 
 
+@queued(Queue.SLOW, "POST")
 @require_POST
 @instructor_required
 def reinstate(request: HttpRequest, instructor: Learner, path: str) -> HttpResponse:
