@@ -14,6 +14,7 @@ from studyapp.catalog import live
 from studyapp.server.language import page_language
 
 from .listing import list_entries
+from .models import Answer
 from .playing import DrillView
 from .selection import Selection, filter_choices, latest_verdicts, next_item
 
@@ -86,7 +87,7 @@ def attempt_signer(item_id: str) -> signing.Signer:
 def _new_attempt(request: HttpRequest, item_id: str) -> str:
     """The same until it is answered, so that a reload or a second tab is the same attempt."""
     learner = learner_of(request)
-    earlier = learner.answers.filter(item=item_id).count() if learner else 0
+    earlier = Answer.objects.filter(learner=learner, item=item_id).count() if learner else 0
     return hashlib.sha256(
         f"{ensure_guest_cookie(request)}:{item_id}:{earlier}".encode()
     ).hexdigest()[:20]

@@ -1,5 +1,7 @@
 """Tags and filters that every template may use without loading them."""
 
+from functools import lru_cache
+
 from django import template
 from django.conf import settings
 from django.urls import reverse, translate_url
@@ -50,8 +52,15 @@ def row_url(ref: str) -> str:
 @register.filter
 def in_language(path: str, language: str) -> str:
     """The same page in `language`, or the home page if there is no such page."""
-    translated = translate_url(path, language)
-    return translated if translated.startswith(f"/{language}/") else f"/{language}/"
+    route, mark, query = path.partition("?")
+    translated = _translated(route, page_language(), language)
+    return translated + mark + query if translated.startswith(f"/{language}/") else f"/{language}/"
+
+
+@lru_cache(maxsize=1024)
+def _translated(path: str, active_language: str, language: str) -> str:
+    """Every page's header asks, and Django tries the routes one by one."""
+    return translate_url(path, language)
 
 
 @register.filter
