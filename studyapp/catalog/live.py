@@ -38,6 +38,9 @@ class LiveCatalog:
                 raise BrokenTables("\n".join(map(str, loaded.table_errors)))
         return self._last_good
 
+    def last_seen(self) -> Catalog:
+        return self.catalog() if self._last_good is None else self._last_good
+
     def refresh(self) -> Loaded:
         """Look at the folder now, and return what is in it, good or not."""
         asked_at = self._clock()
@@ -71,6 +74,11 @@ def _watching(root: Path) -> LiveCatalog:
 def current() -> Catalog:
     """The catalog as of a second ago at most. Call it once in a request."""
     return _watching(settings.CONTENT_DIR).catalog()
+
+
+def last_seen() -> Catalog:
+    """With no look at the folder. For a transaction, whose locks a reload would keep held."""
+    return _watching(settings.CONTENT_DIR).last_seen()
 
 
 def refresh() -> Loaded:

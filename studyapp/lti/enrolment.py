@@ -86,7 +86,9 @@ def admit_student(course: Course, claims: Claims, to_link: Learner | None) -> Le
     """For someone who has accepted the notice, now or before."""
     identity = _identity(course.platform, claims, to_link)
     name, now = _one_line(claims.name), timezone.now()
-    coursework.join(live.current(), course.cohort, identity.learner, now, name, shares_answers=True)
+    coursework.join(
+        live.last_seen(), course.cohort, identity.learner, now, name, shares_answers=True
+    )
     course.students.add(identity)
     return identity.learner
 

@@ -14,6 +14,7 @@ from studyapp.lti import tokens
 from studyapp.lti.models import Course, Identity, Launch, Platform, ToolKey
 from tests.exports import exported
 from tests.pages import answer, soup, submit, text
+from tests.reloads import no_reload_in_a_transaction
 from tests.servers import ROOT
 
 from .launches import LTI, join, launch, refusal, signed_form
@@ -260,3 +261,9 @@ print(apps.is_installed("studyapp.lti"), is_valid_path("/lti/login/"))
 """
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
     assert done.stdout == "True False\n", done.stderr
+
+
+def test_joining_never_reloads_the_catalog_under_the_write_lock(client, lms, homework):
+    with no_reload_in_a_transaction():
+        join(client, lms, homework)
+    assert homework.cohort.memberships.count() == 1

@@ -2,7 +2,6 @@ from datetime import timedelta
 from random import Random
 
 import pytest
-from django.db import connection
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
@@ -17,6 +16,7 @@ from studyapp.progress.profiles import state_of
 from studyapp.progress.rounds import start_round
 from tests.answers import add_copies, answer_at, day
 from tests.pages import answer, key_of, offered, play, soup, submit, text
+from tests.reloads import no_reload_in_a_transaction
 
 pytestmark = pytest.mark.usefixtures("db", "course")
 
@@ -169,12 +169,8 @@ def test_after_signing_in_both_open_rounds_are_offered(client, learner):
     assert len({round.get_absolute_url() for round in learner.rounds.all()} & links) == 2
 
 
-def test_answering_never_reloads_the_catalog_under_the_write_lock(client, monkeypatch):
-    page, depth, current = start(client, level="2"), len(connection.atomic_blocks), live.current
-    depths = set()
-    monkeypatch.setattr(
-        live, "current", lambda: depths.add(len(connection.atomic_blocks)) or current()
-    )
-    play(client, page, key_of("night-audit") | {"recovery": "backoff"}, confidence="certain")
-    client.get(Round.objects.get().get_absolute_url())
-    assert depths == {depth}
+def test_answering_never_reloads_the_catalog_under_the_write_lock(client):
+    page = start(client, level="2")
+    with no_reload_in_a_transaction():
+        play(client, page, key_of("night-audit") | {"recovery": "backoff"}, confidence="certain")
+        client.get(Round.objects.get().get_absolute_url())

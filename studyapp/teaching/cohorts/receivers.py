@@ -37,7 +37,7 @@ def count_towards_assignments(
     given = Assignment.objects.given_to(learner).only("items", "set_at", "minutes").order_by()
     concerned = [assignment for assignment in given if not items.isdisjoint(assignment.items)]
     if concerned:
-        update_completion(live.current(), concerned, [learner.pk])
+        update_completion(live.last_seen(), concerned, [learner.pk])
 
 
 @receiver(sitting_finished)
@@ -76,7 +76,7 @@ def assigns_image(learner: Learner, image: Image, **kwargs: object) -> bool:
 
 @receiver(merged)
 def count_answers_given_as_a_guest(account: Learner, **kwargs: object) -> None:
-    count_earlier_answers(live.current(), account)
+    count_earlier_answers(live.last_seen(), account)
 
 
 @receiver(user_logged_in)

@@ -13,6 +13,7 @@ from studyapp.teaching.cohorts.models import Assignment
 from tests.answers import add_copies, answer_at
 from tests.course import FIXTURES
 from tests.pages import answer, key_of, play, soup, submit, text
+from tests.reloads import no_reload_in_a_transaction
 
 FORM = {"title": "Week 1", "due_date": "2099-07-01", "due_time": "18:00", "items": ["night-audit"]}
 DAY = timedelta(days=1)
@@ -306,3 +307,13 @@ def test_my_cohorts_costs_the_same_queries_however_many_assignments(client, memb
 
     (few, done), (many, all_done) = queries(1), queries(9)
     assert (many, done, all_done) == (few, 2, 20)
+
+
+def test_counting_answers_never_reloads_the_catalog_under_the_write_lock(client, member, assign):
+    assign("night-audit", "two-statuses")
+    phone = Client()
+    with no_reload_in_a_transaction():
+        answer(client, "night-audit")
+        answer(phone, "two-statuses")
+        phone.post("/en/accounts/login/", {"username": "ada", "password": "a long passphrase"})
+    assert member.works.get().finished_at
