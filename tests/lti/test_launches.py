@@ -267,3 +267,13 @@ def test_joining_never_reloads_the_catalog_under_the_write_lock(client, lms, hom
     with no_reload_in_a_transaction():
         join(client, lms, homework)
     assert homework.cohort.memberships.count() == 1
+
+
+def test_a_teacher_from_the_lms_who_is_handed_the_cohort_can_still_open_it(teacher, lms):
+    colleague = Client()
+    launch(colleague, lms, sub="t2", name="Alan", roles=[TEACHER])
+    Learner.objects.filter(username="grace-hopper").update(is_instructor=True)
+    cohort, alan = Course.objects.get().cohort, Learner.objects.get(username="alan")
+    teacher.post(f"{cohort.get_absolute_url()}instructors/{alan.pk}/hand-over/")
+    assert Course.objects.get().cohort.instructor == alan
+    assert colleague.get(cohort.get_absolute_url()).status_code == 200

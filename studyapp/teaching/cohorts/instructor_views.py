@@ -47,7 +47,8 @@ def hand_over(request: HttpRequest, instructor: Learner, pk: int, learner_id: in
     cohort = get_object_or_404(instructor.cohorts.select_for_update(), pk=pk)
     cohort.instructor = get_object_or_404(cohort.co_instructors, pk=learner_id)
     cohort.save(update_fields=["instructor"])
-    cohort.co_instructors.remove(cohort.instructor)
+    if cohort.instructor.is_instructor:  # A teacher from an LMS gets in only as a co-instructor.
+        cohort.co_instructors.remove(cohort.instructor)
     cohort.co_instructors.add(instructor)
     messages.success(request, _("The cohort has a new owner. You remain one of its instructors."))
     return redirect("cohorts:instructors", pk)
