@@ -204,6 +204,13 @@ def test_the_report_offers_its_wrong_and_blank_questions_for_study(client, exam)
     assert sorted(offered_items) == ["night-audit", "two-statuses"]
 
 
+def test_the_report_offers_no_right_answer_for_study(client, exam):
+    report, question = exam
+    client.post(question, {"choice": "raise-limit"})
+    page = client.post(f"{report}review/", follow=True)
+    assert hidden_fields(soup(page).select_one("main form"))["item"] == ["two-statuses"]
+
+
 def test_a_blank_question_is_seen_once_its_feedback_is_read(client, learner, exam):
     report, question = exam
     client.post(f"{report}review/", follow=True)

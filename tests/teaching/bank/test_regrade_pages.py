@@ -1,3 +1,6 @@
+from itertools import count
+from types import SimpleNamespace
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -6,9 +9,11 @@ from django.urls import reverse
 from studyapp.accounts.data import export
 from studyapp.accounts.models import Learner
 from studyapp.drills.models import Answer
+from studyapp.progress import profiles
+from studyapp.progress.models import Profile
 from studyapp.teaching.bank.models import Correction
 from tests.answers import answer_at, day
-from tests.pages import answer, soup, submit, text
+from tests.pages import answer, hidden_fields, soup, submit, text
 
 from .edits import SCENARIO, TRANSIENT, pick_statuses, regrade, rekey_scenario, someone, tick
 
@@ -62,6 +67,25 @@ def test_confirming_regrades_once(course, teacher):
     assert "1 answer was regraded." in text(confirm(teacher, preview))
     assert "There is nothing to regrade." in text(confirm(teacher, preview))
     assert (Answer.objects.get().verdict, Correction.objects.count()) == ("right", 1)
+
+
+def test_a_double_click_shows_no_failure_after_the_success(course, teacher):
+    answer_at(someone("ada"), "night-audit", day(0), **TRANSIENT)
+    rekey_scenario(course)
+    form = soup(teacher.get(PAGE)).select_one("form:has([name=previewed])")
+    values = hidden_fields(form) | {"previewed": form.select_one("[name=previewed]")["value"]}
+    teacher.post(PAGE, values)
+    said = text(teacher.post(PAGE, values, follow=True))
+    assert ("1 answer was regraded." in said, "out of date" in said) == (True, False)
+
+
+def test_the_page_leaves_the_profiles_that_it_has_no_time_for(course, teacher, monkeypatch):
+    answer_at(someone("ada"), "night-audit", day(0), **TRANSIENT)
+    rekey_scenario(course)
+    clock = SimpleNamespace(monotonic=count(step=10).__next__)  # Time is always up.
+    monkeypatch.setattr(profiles, "time", clock)
+    assert "1 answer was regraded." in text(confirm(teacher, teacher.get(PAGE)))
+    assert Profile.objects.get().is_stale
 
 
 def test_a_key_changed_since_the_preview_is_previewed_again(course, teacher):

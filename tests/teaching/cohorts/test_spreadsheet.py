@@ -3,6 +3,7 @@ import io
 
 import pytest
 
+from studyapp.teaching.cohorts import completion, spreadsheet
 from tests.answers import add_copies, answer_at, day
 
 
@@ -53,3 +54,20 @@ def test_the_files_name_is_safe_in_a_header(teacher, instructor):
     cohort = instructor.cohorts.create(name='Été "27"\r\n/..')
     response = teacher.get(f"{cohort.get_absolute_url()}results.csv")
     assert response["Content-Disposition"].startswith('attachment; filename="ete-27-2')
+
+
+def test_learners_are_read_a_few_at_a_time(teacher, cohort, enrol, assign, monkeypatch):
+    assign("night-audit", set_at=day(-1), due_at=day(1))
+    for name in "abcde":
+        answer_at(enrol(name), "night-audit", day(0), **({"layer": "tool"} if name == "d" else {}))
+    batches, standings = [], spreadsheet.standings
+
+    def noted(catalog, assignments, learners, *arguments, **options):
+        batches.append(len(learners))
+        return standings(catalog, assignments, learners, *arguments, **options)
+
+    monkeypatch.setattr(completion, "LEARNERS_AT_ONCE", 2)
+    monkeypatch.setattr(spreadsheet, "standings", noted)
+    _header, *rows = download(teacher, cohort)
+    assert [row[0] + row[6] for row in rows] == ["a1", "b1", "c1", "d0", "e1"]
+    assert batches == [2, 2, 1]
