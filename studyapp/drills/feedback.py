@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from studyapp.catalog.markup.cues import highlight
 from studyapp.grading.exercise import Exercise, Misconception, Option, Part
-from studyapp.grading.verdict import Choices, Mark, Result, grade
+from studyapp.grading.verdict import Choices, GradeResult, Mark, grade
 
 from .debrief import Debrief, debrief
 from .models import Answer, Verdict
@@ -52,7 +52,7 @@ class MarkedPart:
 @dataclass(frozen=True)
 class Feedback:
     exercise: Exercise
-    result: Result
+    result: GradeResult
     parts: list[MarkedPart]
 
     @property

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from studyapp.grading.exercise import Exercise
 from studyapp.grading.investigation import LOOKS
-from studyapp.grading.verdict import Result, grade
+from studyapp.grading.verdict import GradeResult, grade
 
 Versions = dict[str, Exercise]  # One exercise in each of its languages.
 
@@ -122,7 +122,7 @@ class Answer(models.Model):
         return self.confidence == Confidence.GUESSING or self.unsupported
 
     @cached_property
-    def result(self) -> Result:
+    def result(self) -> GradeResult:
         return grade(self.exercise(), self.choices)
 
 

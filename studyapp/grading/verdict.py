@@ -44,7 +44,7 @@ class PartResult:
 
 
 @dataclass(frozen=True)
-class Result:
+class GradeResult:
     parts: tuple[PartResult, ...]
     route: Route | None = None  # In an investigation.
 
@@ -85,7 +85,7 @@ def is_complete(step: Step, values: Sequence[str]) -> bool:
     return len(values) == len(set(values)) == step.count and all(map(step.option, values))
 
 
-def grade(exercise: Exercise, choices: Choices) -> Result:
+def grade(exercise: Exercise, choices: Choices) -> GradeResult:
     """Mark each step. One that was left unanswered is wrong."""
     parts = []
     for part in exercise.parts:
@@ -95,7 +95,7 @@ def grade(exercise: Exercise, choices: Choices) -> Result:
             marks.append(_mark_typed(step, values) if step.typed else _mark(step, values, marks))
         parts.append(PartResult(part, tuple(marks)))
     route = Route.through(exercise, choices.get(LOOKS, ())) if exercise.places else None
-    return Result(tuple(parts), route)
+    return GradeResult(tuple(parts), route)
 
 
 def _mark(step: Step, values: Sequence[str], earlier: Sequence[Mark]) -> Mark:

@@ -35,7 +35,7 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class SheetRow:
+class LaidOutRow:
     row: Row
     heading: str
     cells: list[Cell]
@@ -51,7 +51,7 @@ class TableLayout:
     prose: Prose
     first_header: str
     headers: list[str]
-    rows: list[SheetRow]
+    rows: list[LaidOutRow]
 
 
 def excerpt(catalog: Catalog, table: Table, language: str, row_ids: Sequence[str]) -> TableLayout:
@@ -84,7 +84,7 @@ def sheet(catalog: Catalog, table: Table, language: str, only: Collection[str] =
             cells.append(Cell(str(_("Recoveries")), "rows", _links(recoveries)))
         items = catalog.items_by_row.get(row.ref, ())
         rows.append(
-            SheetRow(
+            LaidOutRow(
                 row,
                 heading=_breakable(inline(headline(row, language))),
                 cells=cells,

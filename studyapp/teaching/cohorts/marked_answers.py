@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from studyapp.drills.models import Answer
 from studyapp.exams.models import Sitting
 from studyapp.grading.exercise import Exercise
-from studyapp.grading.verdict import Result, grade
+from studyapp.grading.verdict import GradeResult, grade
 
 from .models import Assignment
 from .standings import AssignmentStanding
@@ -14,7 +14,7 @@ from .standings import AssignmentStanding
 @dataclass(frozen=True)
 class MarkedAnswer:
     exercise: Exercise
-    result: Result
+    result: GradeResult
     verdict: str  # Empty for a question that was left blank.
     verdict_label: str
 

@@ -62,7 +62,7 @@ def retired_paths() -> list[str]:
     return sorted(filter(is_editable, (file.relative_to(root).as_posix() for file in files)))
 
 
-def identity(path: str) -> str:
+def shared_name(path: str) -> str:
     """What an original and its translation have in common."""
     file = PurePosixPath(path)
     return f"{file.parent.name}/{file.stem.casefold()}"
@@ -70,7 +70,7 @@ def identity(path: str) -> str:
 
 def retired_with(path: str) -> list[str]:
     """The retired files of the item or lesson that `path` belongs to."""
-    return [each for each in retired_paths() if identity(each) == identity(path)]
+    return [each for each in retired_paths() if shared_name(each) == shared_name(path)]
 
 
 def is_retired(path: str) -> bool:

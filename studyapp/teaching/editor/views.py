@@ -63,7 +63,7 @@ def files(request: HttpRequest, instructor: Learner) -> HttpResponse:
         "withheld": _withheld(loaded),
         "errors": [problem for problem in loaded.problems if problem.is_error],
         "drafts": drafts.current(instructor).order_by("path"),
-        "retired": {disk.identity(path): path for path in disk.retired_paths()}.items(),
+        "retired": {disk.shared_name(path): path for path in disk.retired_paths()}.items(),
         "read_only": disk.is_read_only(),
     }
     return render(request, "teaching/editor/files.html", context)

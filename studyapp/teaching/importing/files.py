@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from . import aiken, gift
 from .questions import ImportedQuestion, LeftOut, UnreadableFile
-from .rows import Layout, RowReader
+from .rows import RowReader, SheetLayout
 from .sheets import Sheet, read_csv, read_xlsx
 
 LARGEST_FILE = 5 * 1024 * 1024
@@ -20,7 +20,7 @@ _OTHER_FORMATS = (".xls", ".ods", ".numbers", ".doc", ".docx", ".odt", ".pdf", "
 class BankFile:
     language: str
     text: str = ""  # Of a GIFT or Aiken file.
-    layout: Layout | None = None  # Of a sheet. The instructor may replace the guess.
+    layout: SheetLayout | None = None  # Of a sheet. The instructor may replace the guess.
     notes: list[str] = field(default_factory=list)
 
     def read(self) -> list[ImportedQuestion | LeftOut]:
@@ -52,7 +52,7 @@ def open_bank(name: str, data: bytes, language: str) -> BankFile:
 def _of_sheet(sheet: Sheet, language: str) -> BankFile:
     if not sheet.rows:
         raise UnreadableFile(_("The file is empty."))
-    return BankFile(language, layout=Layout.guess(sheet))
+    return BankFile(language, layout=SheetLayout.guess(sheet))
 
 
 def _as_text(data: bytes) -> str:

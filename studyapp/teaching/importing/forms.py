@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from .columns import Role
 from .files import LARGEST_FILE
-from .rows import Layout
+from .rows import SheetLayout
 
 
 class UploadForm(forms.Form):
@@ -52,7 +52,7 @@ class ColumnsForm(forms.Form):
         label=_("Line of the headers"), min_value=0, help_text=_("0 if the sheet has none.")
     )
 
-    def __init__(self, guess: Layout, data: Any) -> None:
+    def __init__(self, guess: SheetLayout, data: Any) -> None:
         super().__init__(data, initial={"header_line": guess.header_line})
         self.guess = guess
         for column, role in enumerate(guess.roles):
@@ -66,9 +66,9 @@ class ColumnsForm(forms.Form):
             )
 
     @property
-    def layout(self) -> Layout:
+    def layout(self) -> SheetLayout:
         if not self.is_valid():
             return self.guess
         chosen = self.cleaned_data
         roles = [Role(chosen[f"column_{column}"]) for column in range(len(self.guess.roles))]
-        return Layout(self.guess.sheet, chosen["header_line"], roles)
+        return SheetLayout(self.guess.sheet, chosen["header_line"], roles)

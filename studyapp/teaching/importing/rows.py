@@ -29,7 +29,7 @@ _AROUND_LABELS = re.compile(r"\b(?:and|et|answer|reponse|option|choice|choix)\b|
 
 
 @dataclass
-class Layout:
+class SheetLayout:
     """A sheet, with the line of its header (0 for none) and the role of each column."""
 
     sheet: Sheet
@@ -37,7 +37,7 @@ class Layout:
     roles: Sequence[Role]
 
     @classmethod
-    def guess(cls, sheet: Sheet, header_line: int | None = None) -> "Layout":
+    def guess(cls, sheet: Sheet, header_line: int | None = None) -> "SheetLayout":
         fullest = max(sheet.rows[:HEADER_WITHIN], key=lambda row: sum(map(bool, row.cells)))
         header = (sheet.header or fullest) if header_line is None else sheet.row(header_line)
         width = max(i for row in sheet.rows for i, cell in enumerate(row.cells) if cell) + 1
@@ -70,7 +70,7 @@ class Layout:
 
 
 class RowReader:
-    def __init__(self, layout: Layout, language: str) -> None:
+    def __init__(self, layout: SheetLayout, language: str) -> None:
         self.layout, self.language = layout, language
         self.options = layout.by_place(Role.OPTION, Role.RIGHT)
         self.feedback = layout.by_place(Role.FEEDBACK)

@@ -18,7 +18,7 @@ from studyapp.catalog.items import Item
 from studyapp.drills.models import Answer, AnswerSource, Verdict
 from studyapp.drills.recording import answers_regraded
 from studyapp.drills.serving import store_snapshots
-from studyapp.grading.verdict import Choices, Result, grade
+from studyapp.grading.verdict import Choices, GradeResult, grade
 from studyapp.progress import profiles
 from studyapp.teaching.bank.models import Correction
 from studyapp.teaching.bank.versions.comparison import Comparison, Obstacle, compare
@@ -125,7 +125,7 @@ def _outcome(comparison: Comparison, choices: Choices) -> Obstacle | Verdict | N
     return None
 
 
-def _marks(result: Result) -> object:
+def _marks(result: GradeResult) -> object:
     marks = [(m.right, m.follows_diagnosis, [b.id for b in m.misconceptions]) for m in result.marks]
     return marks, result.unsupported, [misconception.id for misconception in result.misconceptions]
 

@@ -12,7 +12,7 @@ from studyapp.teaching.importing.columns import Role
 from studyapp.teaching.importing.files import LARGEST_FILE, BankFile, open_bank
 from studyapp.teaching.importing.planning import ImportPlan, plan_import
 from studyapp.teaching.importing.questions import UnreadableFile
-from studyapp.teaching.importing.rows import Layout
+from studyapp.teaching.importing.rows import SheetLayout
 
 ROLES = ", ".join(Role.values)
 
@@ -60,9 +60,11 @@ class Command(BaseCommand):
             bank.layout = self.as_told(bank.layout, options["columns"], options["header_line"])
         return bank
 
-    def as_told(self, layout: Layout, columns: str | None, header_line: int | None) -> Layout:
+    def as_told(
+        self, layout: SheetLayout, columns: str | None, header_line: int | None
+    ) -> SheetLayout:
         if header_line is not None:
-            layout = Layout.guess(layout.sheet, header_line)
+            layout = SheetLayout.guess(layout.sheet, header_line)
         if columns:
             try:
                 layout = replace(layout, roles=[Role(name.strip()) for name in columns.split(",")])
