@@ -9,6 +9,12 @@ from studyapp.drills.models import Snapshot, in_language, read_snapshot
 from studyapp.grading.exercise import Exercise
 
 
+class SittingQuerySet(models.QuerySet["Sitting"]):
+    def running(self, now: datetime) -> "SittingQuerySet":
+        """The one that ends first comes first."""
+        return self.filter(finished_at=None, deadline__gt=now).order_by("deadline")
+
+
 class Sitting(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     learner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, "sittings")
@@ -21,6 +27,8 @@ class Sitting(models.Model):
     # The question on screen, and since when: that is who the time goes to. 0 for the review.
     viewing = models.PositiveSmallIntegerField(default=1)
     viewing_since = models.DateTimeField()
+
+    objects = SittingQuerySet.as_manager()
 
     def __str__(self) -> str:
         return str(self.id)

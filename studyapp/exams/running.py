@@ -20,10 +20,9 @@ def announce(request: HttpRequest, sitting: Sitting | None) -> None:
     request.__dict__.update(announced_exam=sitting, running_exam=sitting and sitting.id)
 
 
-def announce_any(request: HttpRequest, learner: Learner | None) -> None:
+def announce_any(request: HttpRequest, learner: Learner) -> None:
     """Point to whichever of the learner's exams ends first."""
-    running = Sitting.objects.filter(learner=learner, finished_at=None, deadline__gt=timezone.now())
-    announce(request, running.order_by("deadline").first() if learner else None)
+    announce(request, learner.sittings.running(timezone.now()).first())
 
 
 def exam_cookie_middleware(get_response: View) -> View:

@@ -61,7 +61,7 @@ def start_paper(
     served = [exercise_for(catalog, item).for_exam for item in paper]
     with transaction.atomic():
         lock_learner(learner)
-        if learner.sittings.filter(finished_at=None, deadline__gt=now).exists():
+        if learner.sittings.running(now).exists():
             raise AnotherExamIsRunning
         store_snapshots(*served)
         sitting = learner.sittings.create(

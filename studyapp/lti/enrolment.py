@@ -12,6 +12,7 @@ from django.utils.text import slugify
 from studyapp.accounts.locks import lock_learner
 from studyapp.accounts.models import Learner
 from studyapp.catalog import live
+from studyapp.server.ids import row_id
 from studyapp.teaching.cohorts import coursework
 from studyapp.teaching.cohorts.models import Assignment, Cohort
 
@@ -36,9 +37,9 @@ def course_of(platform: Platform, claims: Claims) -> Course | None:
 
 def assignment_named(course: Course | None, id: str) -> Assignment | None:
     """Of this course alone: a teacher can type any id among an activity's parameters."""
-    if course is None or not (id.isdecimal() and len(id) < 19):
+    if course is None or (pk := row_id(id)) is None:
         return None
-    return course.cohort.assignments.filter(pk=int(id)).first()
+    return course.cohort.assignments.filter(pk=pk).first()
 
 
 def assignment_of(course: Course | None, claims: Claims) -> Assignment | None:

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_http_methods
 
 from studyapp.accounts.models import Learner
 from studyapp.server.demands import Queue, queued
+from studyapp.server.ids import row_id
 from studyapp.teaching.access import teacher_required
 from studyapp.teaching.cohorts.cohort_views import LEARNERS_A_PAGE, taught_or_404
 
@@ -30,10 +31,8 @@ def cohort_scores(request: HttpRequest, teacher: Learner, pk: int) -> HttpRespon
     refresh(course, timezone.now())
     waiting = Score.objects.filter(line_item__course=course).waiting().order_by("line_item", "pk")
     waiting = waiting.select_related("identity", "line_item__assignment")
-    page, names = (
-        Paginator(waiting, LEARNERS_A_PAGE).get_page(request.GET.get("page")),
-        cohort.names(),
-    )
+    page = Paginator(waiting, LEARNERS_A_PAGE).get_page(request.GET.get("page"))
+    names = cohort.names()
     line_items = course.line_items.select_related("assignment").annotate(
         earned=Count("scores"),
         accepted=Count("scores__accepted_at"),
@@ -51,9 +50,8 @@ def cohort_scores(request: HttpRequest, teacher: Learner, pk: int) -> HttpRespon
 
 def _act(request: HttpRequest, course: Course) -> None:
     scores = Score.objects.filter(line_item__course=course).waiting()
-    id = request.POST.get("line_item", "")
-    if id.isdecimal() and len(id) < 19:
-        line_item = get_object_or_404(course.line_items, pk=int(id))
+    if (pk := row_id(request.POST.get("line_item", ""))) is not None:
+        line_item = get_object_or_404(course.line_items, pk=pk)
         if "forget" in request.POST:
             line_item.delete()
             messages.success(request, _("Forgotten, until someone opens it from the LMS again."))

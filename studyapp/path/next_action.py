@@ -25,13 +25,9 @@ def next_action(agenda: Agenda, outline: Outline) -> NextAction:
     """A running exam, the round just left, what is due, the path, the day's target, the end."""
     learner, study = agenda.learner, reverse("progress:study")
     if learner.pk:
-        running = learner.sittings.filter(finished_at=None, deadline__gt=agenda.now)
-        if sitting := running.order_by("deadline").first():
-            title, detail = (
-                _("Your exam is running"),
-                _("The clock doesn’t stop while you are away."),
-            )
-            return NextAction(sitting.get_absolute_url(), title, detail)
+        if sitting := learner.sittings.running(agenda.now).first():
+            detail = _("The clock doesn’t stop while you are away.")
+            return NextAction(sitting.get_absolute_url(), _("Your exam is running"), detail)
         if round := _round_just_left(agenda):
             detail = _("Pick up where you left off.")
             return NextAction(round.get_absolute_url(), round.get_kind_display(), detail)

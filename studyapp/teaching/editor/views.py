@@ -16,6 +16,7 @@ from studyapp.catalog.kinds.reading import is_withheld
 from studyapp.catalog.loading import Loaded, build
 from studyapp.catalog.text import fold
 from studyapp.server.demands import Queue, queued
+from studyapp.server.ids import row_id
 from studyapp.server.language import page_language
 from studyapp.teaching.access import instructor_required
 
@@ -35,9 +36,9 @@ def trouble_with_disk(error: OSError) -> str:
 def requested_id(request: HttpRequest, parameter: str) -> int | None:
     if not (number := request.GET.get(parameter)):
         return None
-    if not number.isdecimal() or len(number) > 18:
+    if (pk := row_id(number)) is None:
         raise Http404
-    return int(number)
+    return pk
 
 
 def requested_revision(request: HttpRequest, path: str, parameter: str) -> Revision | None:
