@@ -3,12 +3,7 @@ from typing import Any
 from django.dispatch import receiver
 
 from studyapp.accounts.models import Learner
-from studyapp.accounts.signals import exporting, merging
-
-
-@receiver(merging)
-def move_identities(guest: Learner, account: Learner, **kwargs: object) -> None:
-    guest.oidc_identities.update(learner=account)
+from studyapp.accounts.signals import exporting
 
 
 @receiver(exporting)

@@ -18,6 +18,7 @@ pytestmark = pytest.mark.usefixtures("db", "course")
 
 NOT_MERGED = {
     "lti.Identity": "a launch makes an account, never a guest",
+    "oidc.Identity": "a provider's sign-in makes an account, never a guest",
     "admin.LogEntry": "never written: see accounts/admin_site.py",
     "progress.Profile": "rebuilt from the merged answers",
     "cohorts.Cohort": "a guest can't teach",

@@ -127,7 +127,7 @@ def remove_member(
 def projector(request: HttpRequest, instructor: Learner, pk: int) -> HttpResponse:
     cohort = taught_or_404(instructor, pk)
     context = {"cohort": cohort, "size": cohort.memberships.count()}
-    fragment = "#joined" if request.headers.get("HX-Target") == "joined" else ""
+    fragment = "#joined" if request.htmx.target == "joined" else ""  # type: ignore[attr-defined]
     return render(request, f"teaching/cohorts/projector.html{fragment}", context)
 
 
