@@ -214,9 +214,9 @@ class Evidence:
         """Whether the paste ends before this status or error type has given its reason."""
         before, rest = self._tight.chars[:start], self._tight.chars[end:]
         # The reason may come first, as in the Python SDK's "reason (path: …, type: …)".
-        if (before.endswith(",type:") and rest.startswith(")")) or "message:" in before.rpartition(
-            "}"
-        )[2]:
+        ends_an_aside = before.endswith(",type:") and rest.startswith(")")
+        follows_message = "message:" in before.rpartition("}")[2]
+        if ends_an_aside or follows_message:
             return False
         if "{" in rest[:3] or rest.startswith(",message:"):
             return "}" not in rest and len(rest.partition("message:")[2]) < SHORTEST_MESSAGE

@@ -1,7 +1,7 @@
 """All that there is to say of an input, be it one failure, a log or a request."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -65,19 +65,25 @@ def examine(chunks: Iterable[str], tables: Tables) -> PasteReport:
         head += chunk
         if len(head) > READ_WHOLE:
             break
-    if len(head) <= READ_WHOLE and not head.strip():
-        raise PasteRefused(_("There is nothing to read. Paste an error, a log or a reply."))
     if len(head) <= READ_WHOLE:
+        if not head.strip():
+            raise PasteRefused(_("There is nothing to read. Paste an error, a log or a reply."))
         return _short(head, tables)
     if head.lstrip().startswith(("{", "curl")) and MESSAGES.search(head):
-        while len(head) <= BROWSER_MEGABYTES * MEGABYTE and not _JSON_LINES.search(head[:MEGABYTE]):
-            if not (chunk := next(chunks, "")):
-                body = find_body(head)
-                if body and body.fields and len(head) - body.span[1] + body.span[0] <= READ_WHOLE:
-                    return _request(head, body, tables)
-                break
-            head += chunk
+        head, is_whole = _read_on(head, chunks)
+        body = find_body(head) if is_whole else None
+        if body and body.fields and len(head) - (body.span[1] - body.span[0]) <= READ_WHOLE:
+            return _request(head, body, tables)
     return _log(triage(lines_of(chain([head], chunks)), tables), tables)
+
+
+def _read_on(head: str, chunks: Iterator[str]) -> tuple[str, bool]:
+    """More of a text, for as long as it may be one request, and whether that is all of it."""
+    while len(head) <= BROWSER_MEGABYTES * MEGABYTE and not _JSON_LINES.search(head[:MEGABYTE]):
+        if not (chunk := next(chunks, "")):
+            return head, True
+        head += chunk
+    return head, False
 
 
 def _short(text: str, tables: Tables) -> PasteReport:
@@ -106,8 +112,10 @@ def _is_log(log: Triage, whole: Finding) -> bool:
         return len(firm) > 1 or not explained or whole.rank == DEFAULT
     if len(firm) == 1:
         # A traceback or a dump often gives one error twice.
-        fewest = 2 if firm[0].first_time != firm[0].last_time else 3
-        return firm[0].count >= fewest and firm[0].finding.cause is whole.cause is not None
+        [only] = firm
+        fewest = 2 if only.first_time != only.last_time else 3
+        has_same_cause = whole.cause is not None and only.finding.cause is whole.cause
+        return only.count >= fewest and has_same_cause
     # A bare status is often an outer layer's account of the failure beside it.
     named = [group for group in firm if group.finding.cause]
     return len(named) > 1 and (

@@ -47,8 +47,7 @@ class Diagnoser:
         self._allowance += len(entry) * SHARE_DIAGNOSED
         text = entry.lower().encode(errors="replace")
         words = text.translate(_TO_WORDS).split()
-        is_named = b"error" in text or b"exception" in text
-        if not (is_named or not _CUES.isdisjoint(words) or (b"max" in text and _CUT.search(text))):
+        if not _may_report_a_failure(text, words):
             return None
         telling = tuple(filter(self._vocabulary.__contains__, words))
         names = [word for word in words if len(word) > 8 and word.endswith(_NAMES)]
@@ -73,6 +72,12 @@ class Diagnoser:
             self._by_outline.clear()
         finding = self._by_shape[shape] = self._by_outline[outline] = diagnose(entry, self._tables)
         return finding
+
+
+def _may_report_a_failure(text: bytes, words: list[bytes]) -> bool:
+    if b"error" in text or b"exception" in text or not _CUES.isdisjoint(words):
+        return True
+    return b"max" in text and bool(_CUT.search(text))
 
 
 @lru_cache(maxsize=2)

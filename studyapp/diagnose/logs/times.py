@@ -23,7 +23,8 @@ class Time(NamedTuple):
     def __str__(self) -> str:
         moment = datetime.fromtimestamp(self.seconds, UTC)
         day = "%m-%d " if moment.year == _LEAP_YEAR else "%Y-%m-%d "
-        return moment.strftime(f"{day * self.has_date}%H:%M:%S{' UTC' * self.is_utc}")
+        clock = "%H:%M:%S UTC" if self.is_utc else "%H:%M:%S"
+        return moment.strftime(day + clock if self.has_date else clock)
 
 
 def time_of(entry: str) -> Time | None:

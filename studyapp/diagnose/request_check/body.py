@@ -29,10 +29,11 @@ def find_body(paste: str) -> Body | None:
         return None
     opened: list[int] = []
     start, at = None, 0
-    # Outside braces, an apostrophe is prose or a shell's quote.
-    while (at := at if opened else paste.find("{", at)) >= 0 and (
-        token := _TOKEN.search(paste, at)
-    ):
+    while True:
+        if not opened:  # Outside braces, an apostrophe is prose or a shell's quote.
+            at = paste.find("{", at)
+        if at < 0 or not (token := _TOKEN.search(paste, at)):
+            break
         at = token.end()
         if start is None and opened and token.start() >= key.start():
             start = opened[-1]

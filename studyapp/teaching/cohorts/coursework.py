@@ -95,11 +95,8 @@ def start_test(
     lock_learner(learner)
     work, _ = Work.objects.get_or_create(assignment=assignment, learner=learner)
     if work.sitting is None:
-        if (
-            not (assignment.opens_at or assignment.set_at)
-            <= now
-            < assignment.due_for(work.extended_to)
-        ):
+        opens_at = assignment.opens_at or assignment.set_at
+        if not opens_at <= now < assignment.due_for(work.extended_to):
             raise NotOpen
         catalog = catalog.with_private
         paper = [

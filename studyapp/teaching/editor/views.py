@@ -14,6 +14,7 @@ from studyapp.catalog import live
 from studyapp.catalog.files.folder import is_retired
 from studyapp.catalog.kinds.reading import is_withheld
 from studyapp.catalog.loading import Loaded, build
+from studyapp.catalog.problems import Problem
 from studyapp.catalog.text import fold
 from studyapp.server.demands import Queue, queued
 from studyapp.server.ids import row_id
@@ -138,11 +139,8 @@ def retire(request: HttpRequest, instructor: Learner, path: str) -> HttpResponse
     paths = [document.path for document in (pair.translation, pair.original) if document]
     for each in paths:
         disk.locate(each)
-    renamed = filter(is_retired, ("/_".join(each.rsplit("/", 1)) for each in paths))
-    kept = {name: data for name, data in loaded.files.items() if name not in paths}
-    without = build(kept | dict.fromkeys(renamed, b""))
-    broken = [p for p in new_problems(loaded.problems, without.problems) if p.is_error]
     if request.method != "POST":
+        broken = _errors_without(loaded, paths)
         context = {"pair": pair, "broken": broken, "read_only": disk.is_read_only()}
         return render(request, "teaching/editor/retire.html", context)
     try:
@@ -170,6 +168,16 @@ def reinstate(request: HttpRequest, instructor: Learner, path: str) -> HttpRespo
         if drafts.current(instructor).filter(path=path).exists():
             return redirect("editor:edit", path)
     return redirect("editor:files")
+
+
+def _errors_without(loaded: Loaded, paths: list[str]) -> list[Problem]:
+    """The errors that retiring these files would cause in others."""
+    files = {path: data for path, data in loaded.files.items() if path not in paths}
+    for path in paths:
+        folder, name = path.rsplit("/", 1)
+        if is_retired(retired := f"{folder}/_{name}"):  # The loader notes the name alone.
+            files[retired] = b""
+    return [p for p in new_problems(loaded.problems, build(files).problems) if p.is_error]
 
 
 def _withheld(loaded: Loaded) -> set[str]:

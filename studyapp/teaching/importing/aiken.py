@@ -30,7 +30,9 @@ def _blocks(text: str) -> list[tuple[int, list[str]]]:
         if not line.strip():
             continue
         is_option, is_key = bool(_OPTION.fullmatch(line)), bool(_KEY.fullmatch(line))
-        starts = (has_ended and not (is_key and blocks)) or (in_options and not is_option | is_key)
+        is_further_key = is_key and bool(blocks)
+        leaves_options = in_options and not (is_option or is_key)
+        starts = (has_ended and not is_further_key) or leaves_options
         if starts:
             blocks.append((number, []))
         blocks[-1][1].append(line)
