@@ -55,9 +55,10 @@ def cheat_sheet(request: HttpRequest) -> HttpResponse:
 def search_results(request: HttpRequest) -> HttpResponse:
     query = request.GET.get("q", "").strip()[:LONGEST_QUERY]
     fragment, most = "", MOST_RESULTS
-    if request.headers.get("HX-Target") == "suggestions":
+    htmx = request.htmx  # type: ignore[attr-defined]
+    if htmx.target == "suggestions":
         fragment, most = "#suggestions", MOST_SUGGESTIONS
-    elif getattr(request, "htmx", False):
+    elif htmx:
         fragment = "#results"
     context = {"query": query, "hits": search(live.current(), page_language(), query, most)}
     return render(request, f"reference/search.html{fragment}", context)

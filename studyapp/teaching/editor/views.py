@@ -175,7 +175,7 @@ def _errors_without(loaded: Loaded, paths: list[str]) -> list[Problem]:
     files = {path: data for path, data in loaded.files.items() if path not in paths}
     for path in paths:
         folder, name = path.rsplit("/", 1)
-        if is_retired(retired := f"{folder}/_{name}"):  # The loader notes the name alone.
+        if is_retired(retired := f"{folder}/_{name}"):
             files[retired] = b""
     return [p for p in new_problems(loaded.problems, build(files).problems) if p.is_error]
 
