@@ -8,6 +8,7 @@ from django.utils import timezone
 from studyapp.lti import keys
 from studyapp.lti.models import Course, ToolKey
 
+from . import urls  # Before LTI is on, or the site's own routes would keep its pages for good.
 from .launches import launch, wait_for_the_sender
 from .lms import TEACHER, Lms, key
 
@@ -22,7 +23,7 @@ def _lms():
 @pytest.fixture
 def lms(_lms, db, settings, course):
     """A running LMS, registered on a site that has LTI on."""
-    settings.LTI, settings.ROOT_URLCONF = True, "tests.lti.urls"
+    settings.LTI, settings.ROOT_URLCONF = True, urls.__name__
     ToolKey.objects.create(pk=1, private_pem=key("tool").export_to_pem(True, None).decode())
     _lms.reset()
     _lms.registration.set_tool_key_set(keys.public_key_set())

@@ -9,6 +9,8 @@ import pytest
 
 from tests.servers import free_port
 
+from . import urls  # Before a provider is set, or the site's own routes would keep its pages.
+
 FOLDER = Path(__file__).parent / "provider"
 
 
@@ -27,6 +29,6 @@ def running_provider(site_url):
 
 
 def configure(settings, issuer):
-    settings.ROOT_URLCONF = "tests.oidc.urls"
+    settings.ROOT_URLCONF = urls.__name__
     settings.OIDC_ISSUER, settings.OIDC_NAME = issuer, "Example ID"
     settings.OIDC_CLIENT_ID, settings.OIDC_CLIENT_SECRET = "studyapp", "a secret for tests"
