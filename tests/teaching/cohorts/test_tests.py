@@ -227,11 +227,14 @@ def test_an_instructor_reads_and_regrades_before_the_release(
     regrade("en/questions/riddle-2.md")
     assert row() == ["2", "2", "100.0"]
     assert (exported(member)["corrections"], announced) == ([], [])
+    for page in ("/en/study/", "/en/progress/"):
+        assert "Riddle" not in client.get(page).text
 
     teacher.post(reverse("cohorts:release", args=[test.pk]))
     regrade("en/questions/riddle-1.md")
     assert text(client.get(test.get_absolute_url()), "#score") == "1/2"
     assert announced == [(test.pk, [member.pk])] * 2
+    assert "Riddle 1" in text(client.get("/en/study/"), "#corrections")
 
 
 def test_an_image_comes_with_its_question_or_its_feedback(client, teacher, member, set_test):

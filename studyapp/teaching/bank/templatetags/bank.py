@@ -19,7 +19,7 @@ def unread_corrections(context: Context) -> list[Correction]:
     """Newest first."""
     if not (learner := learner_of(context["request"])):
         return []
-    unread = learner.corrections.filter(dismissed=False)
+    unread = learner.corrections.filter(dismissed=False, answer__is_withheld=False)
     return list(unread.select_related("answer").order_by("-pk"))
 
 
