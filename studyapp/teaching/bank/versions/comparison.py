@@ -98,13 +98,8 @@ def compare(
     untouched = restated - recredited  # Today's reason was written for today's words.
     if not recredited:
         # With the same key, all there is to put right is a misconception wrongly ascribed.
-        offered = _options(today)
-        untouched |= {
-            slot
-            for slot in now
-            if reworded or not then[slot].misconception or (slot[0], ids[slot]) not in offered
-        }
-
+        to_check = set() if reworded else _traps_still_offered(old, today, ids)
+        untouched |= now.keys() - to_check
     rekeying = Rekeying(catalog, item, old, ids, frozenset(untouched), reworded)
     snapshot = LocalizedExercise({code: rekeying.applied_to(one) for code, one in shown.items()})
     reworded = reworded or bool(restated & recredited)
@@ -138,6 +133,15 @@ def _matchings(
         return match_options(step, steps[step.name], known)
 
     return {step.name: matching(step) for step in old.steps}
+
+
+def _traps_still_offered(old: Exercise, today: Exercise, ids: Mapping[Slot, str]) -> set[Slot]:
+    then, offered = _options(old), _options(today)
+    return {
+        (step, id)
+        for (step, id), id_today in ids.items()
+        if then[step, id].misconception and (step, id_today) in offered
+    }
 
 
 def _is_restated(then: Option, now: Option) -> bool:
