@@ -3,6 +3,7 @@
 from studyapp.accounts.models import Learner
 from studyapp.catalog import live
 from studyapp.catalog.text import fingerprint
+from studyapp.drills.models import Answer
 from studyapp.drills.recording import record
 from studyapp.drills.serving import exercise_for
 from studyapp.teaching.bank.regrades import regrading
@@ -47,3 +48,7 @@ def plan():
 
 def regrade():
     return regrading.apply(plan().items, day(9))
+
+
+def stored(answer):
+    return Answer.objects.get(pk=answer.pk)
