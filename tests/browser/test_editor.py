@@ -23,6 +23,8 @@ def test_an_instructor_writes_plays_and_saves_a_scenario(course, instructor, ope
     page.get_by_role("button", name="Open in the editor").click()
     source = page.get_by_label("Markdown")
     starter = source.input_value()
+    page.click(".ids code:text-is('classes')")
+    expect(page.locator(".ids li > code:text-is('transient')")).to_be_visible()
 
     source.fill(starter.replace("class: transient", "class: transiant"))
     expect(page.locator("#problems")).to_contain_text("Did you mean “transient”?")

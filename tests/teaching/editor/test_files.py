@@ -13,7 +13,8 @@ HOME = "/en/teach/content/"
 
 @pytest.mark.parametrize("route", urlpatterns, ids=lambda route: route.name)
 def test_only_instructors_reach_a_page(client, learner, course, route):
-    url = reverse(f"editor:{route.name}", args=[AUDIT] * len(route.pattern.converters))
+    values = {"path": AUDIT, "table_id": "layers"}
+    url = reverse(f"editor:{route.name}", args=[values[name] for name in route.pattern.converters])
     send = client.post if route.name in ("reinstate", "image", "from-incident") else client.get
     assert send(url).status_code == 403
     client.logout()
