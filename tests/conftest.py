@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from django.conf import settings
 from django.utils import translation
@@ -19,6 +21,11 @@ hypothesis_settings.register_profile(
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 hypothesis_settings.load_profile("seeded")
+
+
+def pytest_configure():
+    # Python's default has it walk every module and catalog many times a minute.
+    gc.set_threshold(50_000, 20, 100)
 
 
 @pytest.fixture(autouse=True)

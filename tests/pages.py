@@ -1,13 +1,13 @@
 """Reading pages and sending their forms as a browser without JavaScript does."""
 
-from bs4 import BeautifulSoup
-
 from studyapp.catalog import live
 from studyapp.drills.serving import exercise_for
 
+from .elements import parse
+
 
 def soup(response):
-    return BeautifulSoup(response.content, "html.parser")
+    return parse(response.content)
 
 
 def text(response, selector="main"):

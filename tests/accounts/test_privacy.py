@@ -23,7 +23,7 @@ def test_the_name_and_the_contact_are_shown_as_text(client, settings):
     settings.SITE_NAME, settings.CONTACT = "R&D <Academy>", "<b>Write to help@example.org"
     for address in ("/en/nowhere/", "/fr/privacy/"):
         page = soup(client.get(address))
-        assert page.title.text.endswith("· R&D <Academy>")
+        assert page.select_one("title").text.endswith("· R&D <Academy>")
         assert page.select_one(".brand").text == "R&D <Academy>"
     assert page.select_one("footer a[href='/fr/privacy/#contact']")
     assert page.select_one("#contact + p").text == "<b>Write to help@example.org"

@@ -134,7 +134,7 @@ def test_feedback_outlives_its_item(client, course):
 def test_an_untranslated_item_is_shown_in_its_language_with_a_notice(client, course):
     course.remove("fr/scenarios/night-audit.md")
     page = client.get("/fr/drills/night-audit/")
-    assert soup(page).h1["lang"] == "en"
+    assert soup(page).select_one("h1")["lang"] == "en"
     assert "langue d’origine" in text(page, ".notice")
 
 

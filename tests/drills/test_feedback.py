@@ -33,7 +33,7 @@ def test_a_wrong_answer_leads_with_the_right_one_labelled_then_the_slip(client, 
 def test_a_misconception_has_the_truth_for_its_headline(client, course):
     page = answer(client, "night-audit", recovery="backoff")
     card = soup(page).select_one(".misconception")
-    row = live.current().row("misconceptions/" + card.a["href"].partition("#")[2])
+    row = live.current().row("misconceptions/" + card.select_one("a")["href"].partition("#")[2])
     assert words(card.select(".in-short")) == [row.value("in-short").replace("`", "")]
     assert words(card.select(".why q")) == [row.value("belief").replace("`", "")]
 
@@ -78,8 +78,8 @@ def test_an_incident_is_marked_symptom_by_symptom(client, course):
     options = offered(client.get(f"/en/drills/{item.id}/"), first)
     page = soup(answer(client, item.id, **{first: next(o for o in options if o not in key[first])}))
     symptoms = page.select(".by-symptom > li")
-    assert [symptom.a.get_text() for symptom in symptoms] == [
+    assert [symptom.select_one("a").get_text() for symptom in symptoms] == [
         p.heading for p in item.original.parts
     ]
     assert [len(symptom.select(".wrong")) for symptom in symptoms[:2]] == [1, 0]
-    assert page.select_one(symptoms[0].a["href"]).select(".slip")
+    assert page.select_one(symptoms[0].select_one("a")["href"]).select(".slip")

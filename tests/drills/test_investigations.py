@@ -158,7 +158,7 @@ def test_a_case_is_listed_once_and_opens_a_cause_not_yet_played(client, course):
     [entry] = soup(client.get("/en/drills/?kind=investigation")).select(".drill-list li")
     assert "Causes played: 1 of 2" in entry.get_text()
     assert "(2)" not in entry.get_text()
-    for link in (offer, entry.a):
+    for link in (offer, entry.select_one("a")):
         assert client.get(link["href"]).url.startswith("/en/drills/short-letters-2/")
 
 

@@ -7,7 +7,7 @@ pytestmark = pytest.mark.usefixtures("db", "course")
 
 def statuses(page):
     return {
-        row.a.get_text(): row.select_one(".status").get_text()
+        row.select_one("a").get_text(): row.select_one(".status").get_text()
         for row in soup(page).select(".listing li")
     }
 

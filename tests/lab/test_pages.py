@@ -31,7 +31,7 @@ def test_a_poll_brings_only_news_and_ends_with_the_run(client):
     send(client, run["url"], "pause")
     news = client.get(poll, headers=HTMX)
     assert "pause_turn" in text(news, ".timeline")
-    assert not soup(news).h1
+    assert not soup(news).select("h1")
     Run.objects.update(expires_at=timezone.now())
     assert client.get(poll, headers=HTMX)["HX-Refresh"] == "true"
     assert "expired" in text(client.get(run["page"]))

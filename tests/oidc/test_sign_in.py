@@ -91,7 +91,7 @@ def test_a_return_works_once_and_only_in_the_browser_that_left(client):
 
 def test_a_refusal_is_explained_in_the_language_that_the_learner_left_in(client, settings):
     response = sign_in(client, "", "/fr/accounts/oidc/")
-    assert (response.status_code, soup(response).html["lang"]) == (403, "fr")
+    assert (response.status_code, soup(response).select_one("html")["lang"]) == (403, "fr")
     settings.OIDC_CLIENT_SECRET = "mistyped"
     assert sign_in(client, "grace").status_code == 403
     settings.OIDC_ISSUER = f"http://127.0.0.1:{free_port()}"

@@ -92,8 +92,8 @@ def test_a_teaser_never_stops_on_a_colon(path, opening, teaser):
 
 
 def test_a_result_labels_the_course_bar(client, path):
-    [bar] = soup(take(client, "/en/placement/")).select(".course-bar")
-    assert bar.find_previous_sibling().get_text() == "Where you are in the course"
+    [label] = soup(take(client, "/en/placement/")).select(":has(+ .course-bar)")
+    assert label.get_text() == "Where you are in the course"
 
 
 def test_reminders_past_the_third_are_folded(path):

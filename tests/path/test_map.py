@@ -28,7 +28,8 @@ def test_a_lesson_is_done_once_its_checks_are_answered_rightly_or_not(client, pa
     answer(client, "check-keys")
     assert (states(client)["keys"], main_link(client)) == ("started", "/en/guide/keys/")
     page = client.get("/en/drills/check-more/")
-    wrong = soup(page).select_one("label:-soup-contains(second) input")["value"]
+    [second] = [label for label in soup(page).select("label") if "second" in label.text]
+    wrong = second.select_one("input")["value"]
     answer(client, "check-more", choice=wrong)
     assert (states(client)["keys"], main_link(client)) == ("done", "/en/guide/bills/")
     assert (
@@ -104,7 +105,8 @@ def test_a_course_without_units_or_checks_still_has_a_path(db, client, course):
     for order in range(1, 6):
         classes = "classes: [spend-limit]\n" if order == 2 else ""
         course.write(f"en/guide/l{order}.md", f"---\norder: {order}\n{classes}---\n# L\n\nText.\n")
-    assert [h.get_text() for h in soup(client.get("/en/guide/")).main("h2")] == ["Part 1", "Part 2"]
+    headings = soup(client.get("/en/guide/")).select("main h2")
+    assert [h.get_text() for h in headings] == ["Part 1", "Part 2"]
     walk(client, client.get("/en/"), "data-finished")
     assert list(states(client).values()) == ["done"] * 5
 

@@ -15,7 +15,7 @@ def test_an_empty_page_says_what_to_do(client, path):
 def test_the_overview_shows_steps_apart_confusions_and_confidence(client):
     answer(client, "night-audit", confidence="certain", **{"class": "transient"})
     page = client.get("/en/progress/")
-    row = soup(page).select_one(".mastery a[href$='spend-limit']").find_parent("tr")
+    row = soup(page).select_one(".mastery tr:has(a[href$='spend-limit'])")
     assert [cell.get_text() for cell in row.select("td")] == ["1/1", "0/1", "1/1"]
     assert "You took Spend or billing limit for Transient API fault." in text(page, "#confusions")
     assert "Certain0%0/1" in text(page)

@@ -40,7 +40,7 @@ def test_a_lesson_embeds_a_table_and_sample_files(client, course):
 
 
 def test_a_row_links_to_its_drills_and_its_differences(client, course):
-    row = soup(client.get("/en/reference/statuses/")).find(id="429")
+    row = soup(client.get("/en/reference/statuses/")).select_one("[id='429']")
     links = {link["href"] for link in row.select("a")}
     assert {"/en/drills/night-audit/", "/en/reference/differences/#never-retry-4xx"} <= links
 

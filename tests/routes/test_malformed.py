@@ -104,12 +104,10 @@ def well_filled(form):
     values = {}
     for field in form.select("input[name], select[name], textarea[name], button[name]"):
         if field.name == "select":
-            value = (field.select_one("[selected]") or field.option).get("value", "")
+            value = (field.select_one("[selected]") or field.select_one("option")).get("value", "")
         else:
             value = (
-                field.get("value")
-                or field.get_text().lstrip("\n")
-                or PLAUSIBLE.get(field.get("type"), "text")
+                field.get("value") or field.get_text() or PLAUSIBLE.get(field.get("type"), "text")
             )
         values.setdefault(field["name"], value)
     values.pop("csrfmiddlewaretoken", None)

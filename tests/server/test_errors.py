@@ -30,7 +30,7 @@ def test_readiness_checks_database_and_content(db, client, settings, tmp_path):
 def test_error_pages_are_translated(method, path, status, title):
     response = getattr(Client(enforce_csrf_checks=True), method)(path)
     assert (response.status_code, text(response, "h1")) == (status, title)
-    assert soup(response).html["lang"] == "fr"
+    assert soup(response).select_one("html")["lang"] == "fr"
 
 
 def test_a_crash_gives_a_translated_page_with_the_request_id(monkeypatch):

@@ -40,7 +40,7 @@ def test_the_most_widely_held_misconceptions_come_first(teacher, cohort, enrol, 
         "retry-everything",
         "sdk-handles-it",
     ]
-    assert cards[0].a["href"] == "/en/reference/misconceptions/#cap-ends-loop"
+    assert cards[0].select_one("a")["href"] == "/en/reference/misconceptions/#cap-ends-loop"
     assert [th.get_text() for th in page.select(".heat thead th")][2:] == ["amy", "bob", "Zoe"]
     assert {row["data-misconception"]: cells(row) for row in page.select(".heat tbody tr")} == {
         "cap-ends-loop": ["3", "1", "1", "1"],

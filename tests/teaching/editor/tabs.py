@@ -15,7 +15,7 @@ class Tab:
 
     def _show(self, response):
         self.response, self.page = response, soup(response)
-        self.text = self.page.select_one("#text").text.removeprefix("\n")
+        self.text = self.page.select_one("#text").text
         return self
 
     def replace(self, old, new):

@@ -88,7 +88,7 @@ def test_revisions_have_authors_and_can_be_compared_and_restored(client, course)
     Tab(client, AUDIT).replace("The night audit", "The late audit").press("save")
     page = soup(client.get(f"/en/teach/content/history/{AUDIT}"))
     saved, found = page.select("#revisions tbody tr")
-    assert saved.strong.text == "ada"
+    assert saved.select_one("strong").text == "ada"
     assert [line.text for line in page.select("del, ins")] == [
         "-# The night audit",
         "+# The late audit",
