@@ -4,6 +4,7 @@ from django.contrib import admin
 from django.urls import include, path
 
 from studyapp.accounts.privacy import privacy
+from studyapp.offline.install_views import service_worker
 from studyapp.path.urls import front_pages
 from studyapp.reference import urls as reference
 from studyapp.server import errors, health
@@ -11,12 +12,14 @@ from studyapp.server import errors, health
 urlpatterns = [
     path("healthz", health.healthz, name="healthz"),
     path("readyz", health.readyz, name="readyz"),
+    path("service-worker.js", service_worker, name="service-worker"),
     path("lab/", include("studyapp.lab.api_urls")),
     *i18n_patterns(
         path("", include(([*front_pages, *reference.urlpatterns], reference.app_name))),
         path("", include("studyapp.path.urls")),
         path("", include("studyapp.drills.urls")),
         path("", include("studyapp.progress.urls")),
+        path("offline/", include("studyapp.offline.urls")),
         path("exams/", include("studyapp.exams.urls")),
         path("accounts/", include("studyapp.accounts.urls")),
         path("simulator/", include("studyapp.simulator.urls")),

@@ -87,6 +87,12 @@ def ensure_learner(request: HttpRequest) -> Learner:
     return guest
 
 
+def guest_cookie_of(request: HttpRequest) -> str:
+    """The cookie that this browser has once the response arrives, if any."""
+    visit = _visit(request)
+    return "" if visit.forget else visit.cookie
+
+
 def forget_guest(request: HttpRequest) -> None:
     """Once a guest is merged, their cookie must not name a new one: attempts would repeat."""
     _visit(request).forget = True

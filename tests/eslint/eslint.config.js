@@ -14,5 +14,5 @@ export default [
       "prefer-const": "error",
     },
   },
-  { files: ["static/*worker*.js"], languageOptions: { globals: globals.serviceworker } },
+  { files: ["static/**/*worker*.js"], languageOptions: { globals: globals.serviceworker } },
 ];

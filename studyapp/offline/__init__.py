@@ -1,0 +1,1 @@
+"""Studying with no connection: what a device downloads, and the answers that it sends back."""
