@@ -1,4 +1,4 @@
-"""A real Chromium against a real server.
+"""A real Chromium, or Firefox, against a real server.
 
 Use `school` where a test needs an account, rows or content of its own, and `server` where it needs
 the shipped course. Each starts once; a `site` costs a start-up for every test.
@@ -6,6 +6,7 @@ the shipped course. Each starts once; a `site` costs a start-up for every test.
 
 import os
 import shutil
+from contextlib import closing
 
 import pytest
 from django.conf import settings
@@ -16,6 +17,7 @@ from studyapp.accounts.models import Learner
 from tests.servers import Site, empty_database
 
 from .checks import DESKTOP, PASSWORD
+from .firefox import Firefox
 
 # The headless shell comes first: without the browser's own windows, a page costs a quarter.
 BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
@@ -27,11 +29,24 @@ QUIET_FLAGS = [
 ]
 
 
+def installed(browser, commands):
+    path = next(filter(None, map(shutil.which, commands)), None)
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"There is no {browser} on PATH.")
+    return path
+
+
+@pytest.fixture
+def firefox(tmp_path_factory):
+    """With a new profile. It takes seconds to start, so keep it for the main flows."""
+    path = installed("Firefox", ("firefox-esr", "firefox"))
+    with closing(Firefox(path, tmp_path_factory.mktemp("firefox"))) as firefox:
+        yield firefox
+
+
 @pytest.fixture(scope="session")
 def browser():
-    path = next(filter(None, map(shutil.which, BROWSERS)), None)
-    if path is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("There is no Chromium on PATH.")
+    path = installed("Chromium", BROWSERS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=QUIET_FLAGS)
 
