@@ -8,7 +8,18 @@ import django
 
 from .databases import scratch_databases
 
-PARTS = ("start", "ratios", "sign-ins", "uploads", "growth", "load", "triage", "import", "cohort")
+PARTS = (
+    "start",
+    "ratios",
+    "phone",
+    "sign-ins",
+    "uploads",
+    "growth",
+    "load",
+    "triage",
+    "import",
+    "cohort",
+)
 
 parser = argparse.ArgumentParser(
     prog="make bench",

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from django.core.management import call_command
 
-from . import crowds, importing, large_cohort, measures, school, triage
+from . import crowds, importing, large_cohort, measures, phone, school, triage
 from .databases import Databases
 from .server import serving
 
@@ -23,12 +23,14 @@ def run(folder: Path, databases: Databases, parts: list[str]) -> None:
     school.copy_answers(originals, pupils[school.ORIGINALS :])
     instructor, cohort = school.cohort_of(pupils)
 
-    if {"ratios", "sign-ins", "uploads"} & set(parts):
+    if {"ratios", "phone", "sign-ins", "uploads"} & set(parts):
         with serving(databases.copy()) as server:
             measures.warm_up(server, pupils)
             if "ratios" in parts:
                 measures.dashboard(server, pupils, instructor, cohort)
                 measures.ratios(server, databases, pupils)
+            if "phone" in parts:
+                phone.measure(server)
             if "sign-ins" in parts:
                 crowds.sign_ins(server, pupils)
             if "uploads" in parts:
