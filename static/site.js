@@ -55,7 +55,7 @@ addEventListener("keydown", ignoreDouble, true);
 addEventListener("input", () => (gesture = null), true);
 // After a failure nothing has taken the form's place, and the next press is meant.
 addEventListener("htmx:error", () => (gesture = null));
-addEventListener("submit", () => gesture && (gesture.hasSent = true), true);
+for (const type of ["submit", "next:followed"]) addEventListener(type, () => gesture && (gesture.hasSent = true), true);
 
 document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-print]")) print();
