@@ -56,7 +56,7 @@ def pending_english(attempt: Attempt, layout: Layout) -> str:
 
 def for_script(attempt: Attempt, layout: Layout) -> list[dict[str, str]]:
     """Every screen in turn. The pending one is only named, since the page holds it."""
-    screens = []
+    screens: list[dict[str, str]] = []
     for blank in _screens_of(attempt, layout):
         asked = attempt.asked[blank.step_index]
         screen = {"name": blank.name}

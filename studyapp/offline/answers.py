@@ -31,8 +31,6 @@ OLDEST_WITHOUT_DOWNLOAD = timedelta(days=7)
 Milliseconds = Annotated[int, Meta(ge=-(2**53), le=2**53)]  # Since 1970, by the device's clock.
 Refusal = Literal["unreadable", "incomplete", "changed"]
 
-_clock = signing.Signer(salt="downloaded-at")
-
 
 class Entry(Struct):
     """Devices keep these across releases: a new field needs a default, and none may be renamed."""
@@ -70,14 +68,18 @@ class Received:
     round: Round | None
 
 
+def _clock() -> signing.Signer:
+    return signing.Signer(salt="downloaded-at")
+
+
 def signed_time(now: datetime) -> str:
-    return _clock.sign(str(now.timestamp()))
+    return _clock().sign(str(now.timestamp()))
 
 
 def plausible_time(entry: Entry, sent_at: int, now: datetime) -> datetime:
     """Its age is believed rather than its date, so a clock that is always wrong does no harm."""
     try:
-        earliest = datetime.fromtimestamp(float(_clock.unsign(entry.since)), UTC)
+        earliest = datetime.fromtimestamp(float(_clock().unsign(entry.since)), UTC)
     except signing.BadSignature:
         earliest = now - OLDEST_WITHOUT_DOWNLOAD
     age = min((sent_at - entry.at) / 1000, (now - earliest).total_seconds())

@@ -55,10 +55,10 @@ def _render(served: LocalizedExercise, lesson_url: str) -> Verdicts:
         "lesson_url": lesson_url,
     }
     html = render_to_string("offline/feedback.html", context).strip()
-    return Verdicts([list(map(_key_of, part.steps)) for part in exercise.parts], html)
+    return Verdicts([list(map(step_key, part.steps)) for part in exercise.parts], html)
 
 
-def _key_of(step: Step) -> StepKey:
+def step_key(step: Step) -> StepKey:
     options = [
         OptionKey(
             option.id,

@@ -1,3 +1,5 @@
+import re
+
 from axe_playwright_python.base import AxeResults
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -34,6 +36,30 @@ def answer_steps(page, choices):
             page.locator(f".options input[name='{name}'][value='{value}']").check()
         page.locator("form.step button.primary").click()
     expect(page.locator("[data-verdict]")).to_be_visible()
+
+
+def answer_anyhow(page):
+    """Take the first options of each step until the verdict shows, and return it."""
+    while not page.locator("[data-verdict]").count():
+        question = page.locator("form.step legend").first.element_handle()
+        if page.locator("#typed").count():
+            page.fill("#typed", "server_error")
+        else:
+            tag = page.locator("legend .tag")
+            wanted = int(re.search(r"\d", tag.inner_text())[0]) if tag.count() else 1
+            for index in range(wanted):
+                page.locator(".options input").nth(index).check()
+        if page.locator("[name=confidence]").count():
+            page.check("[name=confidence][value=fairly-sure]")
+        page.click("form.step button.primary")
+        question.wait_for_element_state("hidden")
+    return page.get_attribute("[data-verdict]", "data-verdict")
+
+
+def press_enter_again(page):
+    """With nothing in between, the page would take so quick a second press for a double."""
+    page.keyboard.press("Shift")
+    page.keyboard.press("Enter")
 
 
 def sign_in(page, name):

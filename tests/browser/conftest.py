@@ -6,10 +6,13 @@ the shipped course. Each starts once; a `site` costs a start-up for every test.
 
 import os
 import shutil
+import threading
+import time
 from contextlib import closing
 
 import pytest
 from django.conf import settings
+from django.core.signals import request_finished, request_started
 from django.test import Client
 from playwright.sync_api import sync_playwright
 
@@ -61,9 +64,23 @@ def server(tmp_path_factory):
 
 
 @pytest.fixture
-def school(live_server, course):
+def school(live_server, course, profiles):
     """Serves `course` from the test's own process and database, so the test may use the ORM."""
-    return live_server
+    serving = set()
+
+    def note(signal, **kwargs):
+        (serving.add if signal is request_started else serving.discard)(threading.get_ident())
+
+    request_started.connect(note)
+    request_finished.connect(note)
+    yield live_server
+    # A page may be fetching ahead, and the database is about to be emptied.
+    for profile in profiles:
+        profile.close()
+    for _ in range(1000):
+        time.sleep(0.01)
+        if not serving:
+            break
 
 
 @pytest.fixture
@@ -88,22 +105,29 @@ def open_as(school, open_page):
 
 
 @pytest.fixture
-def open_page(browser):
+def profiles():
+    """The browser contexts that the test has opened."""
+    opened = []
+    yield opened
+    for profile in opened:
+        profile.close()
+
+
+@pytest.fixture
+def open_page(browser, profiles):
     """Opens a page in a new browser profile. A console error fails the test."""
-    contexts, errors = [], []
+    errors = []
 
     def open_page(site, viewport=DESKTOP, expected_errors=(), **options):
         def log(message):
             if message.type == "error" and not any(e in message.text for e in expected_errors):
                 errors.append(message.text)
 
-        contexts.append(browser.new_context(base_url=site.url, viewport=viewport, **options))
-        page = contexts[-1].new_page()
+        profiles.append(browser.new_context(base_url=site.url, viewport=viewport, **options))
+        page = profiles[-1].new_page()
         page.on("console", log)
         page.on("pageerror", lambda error: errors.append(str(error)))
         return page
 
     yield open_page
-    for context in contexts:
-        context.close()
     assert errors == []

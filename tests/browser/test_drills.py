@@ -5,7 +5,7 @@ from studyapp.drills.selection import KIND_NAMES
 from studyapp.drills.serving import exercise_for
 from tests.pages import key_of
 
-from .checks import DESKTOP, PHONE, answer_steps, assert_usable
+from .checks import DESKTOP, PHONE, answer_steps, assert_usable, press_enter_again
 
 LOOKS = [("en", DESKTOP, "light"), ("fr", PHONE, "dark")]
 
@@ -42,7 +42,7 @@ def test_every_kind_plays_by_keyboard(open_page, server, shipped, kind, language
     )
     expect(page.locator("[data-verdict=right] h2")).to_be_focused()
     assert_usable(page)
-    page.keyboard.press("Enter")
+    press_enter_again(page)
     expect(page.locator("form.step")).to_be_visible()
 
 

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from studyapp.drills.models import Answer
 
-from .checks import PHONE
+from .checks import PHONE, answer_steps
 
 FIELDS = "form => [...new FormData(form)].filter(([name]) => name !== 'csrfmiddlewaretoken')"
 
@@ -69,3 +69,28 @@ def test_select_two_refuses_one_without_the_server(open_page, school):
     )
     expect(page.locator(".options :checked")).to_have_count(1)
     assert requests == []
+
+
+def test_the_next_item_is_already_there_and_back_returns_to_the_verdict(open_page, school):
+    page = open_page(school, PHONE)
+    page.goto("/en/drills/night-audit/?kind=question")
+    with page.expect_response("**/two-statuses/**"):
+        answer_steps(page, {"layer": "integration", "class": "transient", "recovery": "backoff"})
+    requests = requests_of(page)
+    page.click("[data-next]")
+    expect(page.locator("h1")).to_have_text("Two statuses")
+    expect(page.locator("h1")).to_be_focused()
+    assert requests == []
+    assert "/drills/two-statuses/" in page.url
+    page.go_back()
+    expect(page.locator("[data-verdict=wrong]")).to_be_visible()
+
+
+def test_the_next_item_is_asked_for_again_if_fetching_it_failed(open_page, school):
+    page = open_page(school, expected_errors=["net::ERR_FAILED"])
+    page.goto("/en/drills/night-audit/?kind=question")
+    page.route("**/next-drill/**", lambda route: route.abort(), times=1)
+    with page.expect_event("requestfailed"):
+        answer_steps(page, {"layer": "integration", "class": "transient", "recovery": "backoff"})
+    page.click("[data-next]")
+    expect(page.locator("h1")).to_have_text("Two statuses")

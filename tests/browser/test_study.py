@@ -3,24 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from .checks import DESKTOP, PHONE, assert_usable
-
-
-def answer_anyhow(page):
-    """Take the first options of each step until the verdict shows."""
-    while not page.locator("[data-verdict]").count():
-        form = page.locator("form.step").element_handle()
-        if page.locator("#typed").count():
-            page.fill("#typed", "server_error")
-        else:
-            tag = page.locator("legend .tag")
-            wanted = int(re.search(r"\d", tag.inner_text())[0]) if tag.count() else 1
-            for index in range(wanted):
-                page.locator(".options input").nth(index).check()
-        if page.locator("[name=confidence]").count():
-            page.check("[name=confidence][value=fairly-sure]")
-        page.click("form.step button.primary")
-        form.wait_for_element_state("hidden")
+from .checks import DESKTOP, PHONE, answer_anyhow, assert_usable, press_enter_again
 
 
 @pytest.mark.parametrize(("language", "viewport"), [("en", DESKTOP), ("fr", PHONE)])
@@ -32,7 +15,7 @@ def test_from_guest_to_account_through_a_round_and_an_exam(open_page, server, la
     for number in range(1, 6):
         page.wait_for_url(f"**/{number}/")
         answer_anyhow(page)
-        page.click("a.primary")
+        press_enter_again(page)
     expect(page.locator("#answers .listing li")).to_have_count(5)
     assert_usable(page)
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.test import Client
 
@@ -146,3 +148,23 @@ def test_markup_in_content_stays_text(client, course):
     assert text(page).count(hostile) == 4
     assert not soup(page).select("main script")
     assert hostile in text(client.get("/en/drills/"))
+
+
+def test_nothing_in_the_page_depends_on_the_key_before_the_answer(client, course, learner):
+    """The page holds every step. Two keys that offer the same options give the same page."""
+    path = "en/questions/two-statuses.md"
+
+    def page():
+        html = client.get("/en/drills/two-statuses/").content.decode()
+        return re.sub(r'name="(csrfmiddlewaretoken|wording)" value="[^"]+"', "", html)
+
+    before = page()
+    course.edit(path, "[x] Status 413", "[ ] Status 413")
+    course.edit(path, "[ ] Status 500", "[x] Status 500")
+    assert page() == before
+
+    scenario = client.get("/en/drills/night-audit/")
+    screens = soup(scenario).select_one("[data-screens]")["data-screens"]
+    assert "raise-limit" in screens
+    for secret in ("monthly cap", "refilled hours ago", "every-429-clears", "<mark"):
+        assert secret not in scenario.content.decode() + screens

@@ -15,7 +15,7 @@ def test_every_row_has_an_anchor_a_source_and_a_date(client, shipped, language):
         assert [row["id"] for row in rows] == list(table.rows)
         if table.id != "sources":
             for cell in page.select(".provenance"):
-                assert "/reference/sources/#" in cell.a["href"]
+                assert "/reference/sources/#" in cell.select_one("a")["href"]
                 assert cell.time.get_text().startswith("20")
 
 

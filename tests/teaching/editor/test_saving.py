@@ -93,7 +93,7 @@ def test_revisions_have_authors_and_can_be_compared_and_restored(client, course)
         "-# The night audit",
         "+# The late audit",
     ]
-    Tab(client, AUDIT, "?" + found.a["href"].partition("?")[2]).press("save")
+    Tab(client, AUDIT, "?" + found.select_one("a")["href"].partition("?")[2]).press("save")
     assert course.read(AUDIT) == before
 
 

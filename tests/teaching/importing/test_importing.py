@@ -40,7 +40,7 @@ def press(client, page, **fields):
 
 def test_a_file_is_previewed_then_imported_once(teacher, client, imported):
     page = upload(teacher, "bank.gift", GIFT.encode())
-    assert [key.span.text for key in page.select("[data-key]")] == ["529", "False"]
+    assert [key.text for key in page.select("[data-key] > span:first-of-type")] == ["529", "False"]
     assert "Line 3 It is an essay" in page.select_one("#left-out").text
     assert imported() == []
     assert "2 questions imported" in press(teacher, page, do="import").text
@@ -61,7 +61,7 @@ def test_the_instructor_names_the_columns_and_sees_the_result_before_it_is_writt
     assert "Say which column holds the question" in page.text
     roles = {"header_line": 0, "column_0": "question", "column_1": "option", "column_2": "right"}
     page = press(teacher, page, do="import", **roles)
-    assert ([key.span.text for key in page.select("[data-key]")], imported()) == (
+    assert ([key.text for key in page.select("[data-key] > span:first-of-type")], imported()) == (
         ["529", "429"],
         [],
     )

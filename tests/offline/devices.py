@@ -1,0 +1,56 @@
+"""What the scripts of static/offline/ ask of the server, without a browser."""
+
+from urllib.parse import urlencode
+
+from tests.elements import parse
+from tests.pages import hidden_fields
+
+RIGHT = {"layer": "integration", "class": "spend-limit", "recovery": "raise-limit"}
+AUDIT = "en/scenarios/night-audit.md"
+NOON = 1_800_000_000_000  # By a device's clock, in milliseconds.
+
+
+def add_lessons(course):
+    """Two lessons, the first with a check, and two more drills with the key of the night audit."""
+    for language in ("en", "fr"):
+        for id in ("late-audit", "last-audit"):
+            scenario = course.read(f"{language}/scenarios/night-audit.md")
+            course.write(f"{language}/scenarios/{id}.md", scenario.replace("\n# ", f"\n# {id}: "))
+    check = "[Check](../questions/two-statuses.md)"
+    course.write("en/guide/first.md", f"---\norder: 1\n---\n# Statuses\n\nRead them.\n\n{check}\n")
+    course.write("en/guide/second.md", "---\norder: 2\n---\n# Limits\n\nThey refill.\n")
+
+
+class Device:
+    def __init__(self, client, language="en"):
+        self.client, self.base = client, f"/{language}/offline/"
+
+    def download(self):
+        self.course = self.client.get(f"{self.base}course.json").json()
+        self.personal = self.client.get(f"{self.base}rounds.json").json()
+        return self
+
+    @property
+    def questions(self):
+        return [question for round in self.personal["rounds"] for question in round["questions"]]
+
+    def entry(self, html, choices, **instead):
+        form = parse(html).select_one("form.step")
+        return {
+            "owner": self.personal["state"]["owner"],
+            "address": form["action"].partition("#")[0],
+            "fields": urlencode(hidden_fields(form) | choices, doseq=True),
+            "at": NOON,
+            "since": self.personal["since"],
+        } | instead
+
+    def answer(self, title="The night audit", choices=RIGHT, **instead):
+        [question] = [one for one in self.questions if one["title"] == title]
+        return self.entry(question["html"], choices, **instead)
+
+    def post(self, *entries, sent_at=NOON):
+        batch = {"sent_at": sent_at, "answers": entries}
+        return self.client.post(f"{self.base}answers/", batch, "application/json")
+
+    def send(self, *entries, **options):
+        return self.post(*entries, **options).json()["outcomes"]
