@@ -15,7 +15,7 @@ from studyapp.catalog.tables.rows import Prose, Row, Table
 from studyapp.catalog.tables.schema import PROVENANCE, Column, ColumnType
 from studyapp.server.templatetags.pages import cell, inline, row_label, row_url
 
-DRILLS_LINKED = 6  # The rest are one link away.
+DRILLS_LINKED = 3  # The rest are one link away.
 LONG_IDENTIFIER = 24
 _NOT_IN_LESSONS = ("lesson", "topic", "trap", "see")
 _KEYWORDS = {

@@ -156,7 +156,7 @@ def test_nothing_in_the_page_depends_on_the_key_before_the_answer(client, course
 
     def page():
         html = client.get("/en/drills/two-statuses/").content.decode()
-        return re.sub(r'name="(csrfmiddlewaretoken|wording)" value="[^"]+"', "", html)
+        return re.sub(r'(csrfmiddlewaretoken|wording)(" value="|=)[^"]+', "", html)
 
     before = page()
     course.edit(path, "[x] Status 413", "[ ] Status 413")

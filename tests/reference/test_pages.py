@@ -16,7 +16,7 @@ def test_every_row_has_an_anchor_a_source_and_a_date(client, shipped, language):
         if table.id != "sources":
             for cell in page.select(".provenance"):
                 assert "/reference/sources/#" in cell.select_one("a")["href"]
-                assert cell.time.get_text().startswith("20")
+                assert cell.select_one("time").get_text().startswith("20")
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
