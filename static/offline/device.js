@@ -109,8 +109,12 @@ const device = (() => {
     const answer = !requestConfig.parameters.reopen && answerIn(elt);
     if (!answer) return;
     const kept = keep(answer);
+    const hanging = setTimeout(() => kept.then(showCounts).catch(() => {}), 4000);
     xhr.addEventListener("loadend", () => kept.then(async () => {
       const { status } = xhr;
+      const trouble = document.getElementById("trouble");
+      clearTimeout(hanging);
+      if (!status) trouble.textContent = trouble.dataset.kept;
       if (status === 200) await settle([answer]);
       else if (status && status < 500 && ![403, 408, 429].includes(status)) await forget([answer]);
       await retryLater();
@@ -119,10 +123,17 @@ const device = (() => {
 
   const install = () => navigator.serviceWorker.register(sources.worker);
 
+  // Someone has signed in or out in another tab, and this one shows the last person's work.
+  function leaveIfAnothers() {
+    if (pageOwner && pageOwner !== owner() && document.querySelector("[data-verdict], [data-check], form[data-history]")) location.reload();
+  }
+
   function start() {
     pageOwner = owner();
     catchUp();
     addEventListener("online", catchUp);
+    addEventListener("focus", leaveIfAnothers);
+    document.addEventListener("visibilitychange", leaveIfAnothers);
     document.addEventListener("visibilitychange", () => document.hidden || catchUp());
     // Once the page has what it needs, and only for someone who has begun to study.
     setTimeout(() => (owner() || document.querySelector("main.lesson")) && navigator.serviceWorker && install().catch(() => {}), 5000);

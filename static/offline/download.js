@@ -75,6 +75,7 @@ const download = (() => {
   const start = (language, report) => inTurn(async () => {
     await device.install();
     const status = await fetchCourse({ language }, (share) => report(0.6 * share));
+    await save("status", status); // If the rounds don't follow, the next refresh fetches them.
     await fetchPersonal(status, (share) => report(0.6 + 0.4 * share));
     await navigator.serviceWorker.ready;
     navigator.storage?.persist?.(); // Or the browser may evict it, with any unsent answers.

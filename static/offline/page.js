@@ -48,7 +48,10 @@ addEventListener("load", async () => {
     find("[data-download]").focus();
   });
 
-  find("[data-send]").addEventListener("click", device.catchUp);
+  find("[data-send]").addEventListener("click", async ({ target }) => {
+    await device.catchUp();
+    find("#trouble").textContent = (await device.showCounts()).unsent ? target.dataset.send : "";
+  });
   for (const button of document.querySelectorAll("[data-discard]")) {
     button.addEventListener("click", async () => {
       const isHeld = button.dataset.discard === "held";

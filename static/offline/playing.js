@@ -148,6 +148,9 @@ const playing = (() => {
     if (question) showQuestion(question);
     else showSummary(round);
     showNextRound();
+    // Only this language is on the device, and the server knows no round until it has an answer.
+    const language = document.querySelector("[data-language]");
+    language.href = `/${language.lang}${round.questions.every(isWaiting) ? "/study/" : placeOf(round)}`;
     scrollTo(0, 0);
     focus(main.querySelector("input.code, .headline > *") ?? main.querySelector("h1"));
     main.querySelector("input.code")?.removeAttribute("tabindex");

@@ -28,10 +28,10 @@ const sync = (() => {
     }
   }
 
-  // Returns whether the server took any.
+  // Returns those that the server has taken.
   async function send() {
     const waiting = (await unsent()).sort((one, other) => one.at - other.at);
-    let hasSent = false;
+    const taken = [];
     while (waiting.length) {
       const answers = waiting.splice(0, BATCH);
       const response = await fetch(`${base}answers/`, {
@@ -47,27 +47,40 @@ const sync = (() => {
       const sent = having("recorded", "already-recorded");
       await device.settle(sent);
       await device.put(having("unreadable", "incomplete", "changed").map((answer) => ({ ...answer, state: "refused" })));
-      hasSent ||= sent.length > 0;
+      taken.push(...sent);
     }
-    if (hasSent) document.getElementById("trouble").textContent = "";
-    return hasSent;
+    if (taken.length) document.getElementById("trouble").textContent = "";
+    return taken;
+  }
+
+  // The server made this page before it had the answer: it asks the item again, or knew no such round.
+  function isOutdatedBy({ place }) {
+    const asked = [...document.querySelectorAll("form.step")].map((form) => device.answerIn(form)?.place);
+    const isItsRound = place.replace(/\d+\/$/, "") === location.pathname.slice(3);
+    return !playing.isFromDownload && (asked.includes(place) || isItsRound);
   }
 
   async function inTurn() {
     await followOwner();
     await playing.start();
-    const hasSent = await send();
+    const taken = await send();
+    if (taken.some(isOutdatedBy)) return location.reload();
     await device.showCounts();
     await followOwner(); // The reply may have said that the session has ended.
-    await download.refresh(hasSent);
+    await download.refresh(taken.length > 0);
   }
 
   const run = () => (running ??= inTurn().finally(() => (running = null)));
 
   document.addEventListener("submit", async (event) => {
-    const warning = event.target.dataset.unsentWarning;
+    const { unsentWarning: warning, noSignal } = event.target.dataset;
     if (!warning) return;
     event.preventDefault();
+    const health = await fetch("/healthz", { signal: AbortSignal.timeout(PATIENCE) }).catch(() => null);
+    if (!health?.ok) {
+      document.getElementById("trouble").textContent = noSignal;
+      return;
+    }
     await send().catch(() => {});
     const left = await unsent();
     if (left.length && !confirm(warning.replace("{n}", left.length))) return;

@@ -18,7 +18,7 @@ from .checks import (
 )
 from .conftest import BROWSERS, QUIET_FLAGS, installed
 
-NO_SERVER = ("net::ERR_", "htmx:sendError", "htmx:afterRequest")
+NO_SERVER = ("net::ERR_", "status of 404", "htmx:sendError", "htmx:afterRequest")
 WRONG = RIGHT | {"class": "transient", "recovery": "backoff"}
 KEYS = "() => caches.keys().then(names => names.map(name => name.split('-')[0]).sort())"
 
@@ -211,19 +211,27 @@ def test_signing_out_warns_of_unsent_answers_and_clears_what_was_personal(phone,
     page.goto("/en/accounts/signup/")
     sign_up(page, "ada")
     download(page)
-    page.route("**/offline/answers/", lambda route: route.abort())
+    page.context.route("**/offline/answers/", lambda route: route.abort())
     page.route("**/guide/first/", lambda r: r.abort() if r.request.post_data else r.fallback())
     answer_check(page)
     before = page.evaluate("device.downloaded('personal')")
 
     page.goto("/en/accounts/")
     sign_out = page.get_by_role("button", name="Sign out")
+    page.route("**/healthz", lambda route: route.abort(), times=1)
+    expect(waiting(page)).to_have_text("1")
+    page.evaluate("device.loadScripts().then(() => {})")
+    sign_out.dispatch_event("click")
+    expect(page.locator("#trouble")).to_contain_text("You are still signed in")
     with page.expect_event("dialog") as warning:
         sign_out.dispatch_event("click")
     assert "could not be sent: 1" in warning.value.message
     warning.value.dismiss()
     expect(waiting(page)).to_have_text("1")
 
+    other_tab = page.context.new_page()
+    other_tab.goto("/en/guide/first/")
+    expect(other_tab.locator("[data-verdict]")).to_be_visible()
     page.once("dialog", lambda dialog: dialog.accept())
     with page.expect_navigation():
         sign_out.click()
@@ -231,6 +239,8 @@ def test_signing_out_warns_of_unsent_answers_and_clears_what_was_personal(phone,
     assert page.evaluate("device.answers()") == []
     assert page.evaluate("device.downloaded('personal')") != before
     assert "course" in page.evaluate(KEYS)
+    other_tab.evaluate("dispatchEvent(new Event('focus'))")
+    expect(other_tab.locator("form.step")).to_be_visible()
 
 
 def test_a_members_only_site_leaves_nothing_after_signing_out(phone, site):
@@ -264,10 +274,33 @@ def test_an_answer_is_kept_and_sent_even_with_no_download(phone, site, course):
         page.check(f".options [name='{name}'][value='{value}']")
         page.click("form.step button.primary")
     expect(waiting(page)).to_have_text("1")
+    expect(page.locator("#trouble")).to_contain_text("Your answer is saved on this device")
     course.edit(AUDIT, "for five hours", "for six hours")
     site.start()
     come_back_online(page)
+    expect(page.locator("[data-verdict=right]")).to_be_visible()
     assert stored(page) == ["right"]
+
+
+def test_a_cut_download_finishes_by_itself_and_a_round_goes_on_in_the_other_language(phone, site):
+    site.start()
+    page = phone()
+    page.route("**/rounds.json", lambda route: route.abort(), times=1)
+    page.goto("/en/offline/")
+    page.click("[data-download]")
+    expect(page.locator("[data-stage=failed]")).to_be_visible()
+    page.reload()
+    expect(page.locator("[data-ready]")).to_be_visible()
+
+    site.kill()
+    page.context.route("**/en/offline/answers/", lambda route: route.abort())
+    page.goto("/en/study/")
+    page.click("[data-next-round]")
+    answer_anyhow(page)
+    press_enter_again(page)
+    site.start()
+    page.click("[data-language]")
+    expect(page.locator("main .eyebrow")).to_contain_text("Exercice 2 sur")
 
 
 def test_the_download_works_in_firefox(firefox, site):
