@@ -9,7 +9,7 @@ run: .venv/requirements.installed
 	$(BIN)/python manage.py serve --port $(PORT)
 
 test: .venv/requirements-dev.installed
-	$(BIN)/pytest -n 2 $(ARGS)
+	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
 
 # The TypeScript samples against their SDK, and what `make test` needs: a GIFT parser and an OpenID provider.
 node-test:

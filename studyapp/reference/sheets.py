@@ -15,7 +15,8 @@ from studyapp.catalog.tables.rows import Prose, Row, Table
 from studyapp.catalog.tables.schema import PROVENANCE, Column, ColumnType
 from studyapp.server.templatetags.pages import cell, inline, row_label, row_url
 
-DRILLS_LINKED = 3  # The rest are one link away.
+DRILLS_LINKED = 6  # The rest are one link away.
+LONG_TABLE = 100  # Rows. With more, all the drills are one link away, to keep the page light.
 LONG_IDENTIFIER = 24
 _NOT_IN_LESSONS = ("lesson", "topic", "trap", "see")
 _KEYWORDS = {
@@ -73,7 +74,7 @@ def sheet(catalog: Catalog, table: Table, language: str, only: Collection[str] =
         for column in table.columns
         if column not in PROVENANCE and column.key != naming and (not only or column.key in only)
     ]
-    rows = []
+    rows, linked = [], 0 if len(table.rows) > LONG_TABLE else DRILLS_LINKED
     for row in table.rows.values():
         cells = [
             Cell(prose.headers[c.key], c.holds.name.lower(), _html(catalog, row, c, language))
@@ -90,7 +91,7 @@ def sheet(catalog: Catalog, table: Table, language: str, only: Collection[str] =
                 cells=cells,
                 sources=_html(catalog, row, PROVENANCE[0], language),
                 differences=catalog.tables.where("differences", "see", row.ref),
-                drills=[(item.id, item.caption(language)) for item in items[:DRILLS_LINKED]],
+                drills=[(item.id, item.caption(language)) for item in items[:linked]],
                 drill_count=len(items),
             )
         )
