@@ -56,10 +56,18 @@ def learner(db, client):
     return account
 
 
+@pytest.fixture(scope="session")
+def migrated_file(tmp_path_factory):
+    """An SQLite database with every table and no row, which saves a server its migrations."""
+    site = Site(tmp_path_factory.mktemp("migrated"), DATABASE_URL="")
+    site.run("migrate")
+    return site.database_file
+
+
 @pytest.fixture
-def site(tmp_path):
+def site(tmp_path, migrated_file):
     """A real server with nothing stored, not yet started."""
     with empty_database() as database:
-        site = Site(tmp_path / "site", **database)
+        site = Site(tmp_path / "site", starts_from=migrated_file, **database)
         yield site
         site.kill()

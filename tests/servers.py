@@ -1,6 +1,7 @@
 """The real `studyapp serve`, in its own process, on loopback."""
 
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -44,13 +45,14 @@ def empty_database():
 class Site:
     """A data folder and a database, with the commands that run on them."""
 
-    def __init__(self, folder, command=MANAGE, **variables):
+    def __init__(self, folder, command=MANAGE, starts_from=None, **variables):
         self.folder, self.command, self.port = Path(folder), command, free_port()
         self.folder.mkdir(parents=True, exist_ok=True)
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = self.folder / f"server-{self.port}.log"
         self.variables = {"STUDYAPP_DATA_DIR": str(self.folder / "data"), **variables}
-        self.process = None
+        self.database_file = self.folder / "data" / "studyapp.sqlite3"
+        self.starts_from, self.process = starts_from, None
 
     @property
     def env(self):
@@ -92,6 +94,10 @@ class Site:
         raise TimeoutError(self.log.read_text())
 
     def start(self, workers=1):
+        is_sqlite = self.variables.get("DATABASE_URL") == ""
+        if self.starts_from and is_sqlite and not self.database_file.parent.exists():
+            self.database_file.parent.mkdir()
+            shutil.copy(self.starts_from, self.database_file)
         self.launch(workers)
         self.wait_until_ready()
         return self

@@ -187,6 +187,7 @@ def test_two_devices_and_an_ended_session(phone, site):
     site.start()
     for page in (first, second):
         come_back_online(page)
+    expect(second.locator("html:not([data-downloaded]) form.step")).to_be_visible()
     expect(waiting(second, "held")).to_have_text("2")
     assert stored(first) == ["right", "wrong"]
 

@@ -9,7 +9,6 @@ from .devices import Device, add_lessons
 def device(course, client, learner, monkeypatch):
     """Has downloaded a course of two lessons, with rounds that hold the night audit."""
     add_lessons(course)
-    learner.round_size = 20
-    learner.save()
     monkeypatch.setattr("studyapp.offline.views.Random", lambda: Random(0))
+    monkeypatch.setattr("studyapp.offline.planning.DAYS", 1)
     return Device(client).download()

@@ -26,9 +26,12 @@ class Device:
         self.client, self.base = client, f"/{language}/offline/"
 
     def download(self):
-        self.course = self.client.get(f"{self.base}course.json").json()
         self.personal = self.client.get(f"{self.base}rounds.json").json()
         return self
+
+    @property
+    def course(self):
+        return self.client.get(f"{self.base}course.json").json()
 
     @property
     def questions(self):

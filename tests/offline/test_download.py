@@ -58,8 +58,10 @@ def test_no_private_item_assignment_or_test_is_downloaded(device, course, learne
             (RoundKind.PLACEMENT, "late-audit"),
         ]
     ]
+    begun = [["night-audit", "practice"], ["last-audit", "practice"]]
+    learner.rounds.create(kind=RoundKind.CHOSEN, entries=begun, started_at=timezone.now())
     titles = {question["title"] for question in device.download().questions}
-    assert {title for title in titles if "audit" in title} - {"The night audit"}
+    assert "last-audit: The night audit" in titles
     assert "The night audit" not in titles
     everything = json.dumps([device.course, device.personal])
     assert not any(str(round.id) in everything for round in secret)

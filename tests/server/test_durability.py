@@ -63,10 +63,6 @@ def test_a_burst_of_one_submission_makes_one_guest_and_one_answer(site):
     assert len(visitor.export()["answers"]) == 1
 
 
-def database_file(site):
-    return site.folder / "data" / "studyapp.sqlite3"
-
-
 @contextmanager
 def locked(site):
     if ON_POSTGRESQL:
@@ -74,7 +70,7 @@ def locked(site):
             other.execute("LOCK TABLE drills_answer IN EXCLUSIVE MODE")
             yield
     else:
-        with closing(sqlite3.connect(database_file(site))) as other:
+        with closing(sqlite3.connect(site.database_file)) as other:
             other.execute("BEGIN IMMEDIATE")
             yield
 
@@ -91,9 +87,9 @@ def gone(site):
             yield
             admin.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
     else:
-        away = database_file(site).rename(site.folder / "away")
+        away = site.database_file.rename(site.folder / "away")
         yield
-        away.rename(database_file(site))
+        away.rename(site.database_file)
 
 
 @contextmanager
@@ -132,8 +128,8 @@ def test_storage_trouble_keeps_the_choice_and_passes_by_itself(site, trouble):
 
 def test_the_first_database_that_held_answers_opens_today(site):
     site.variables["DATABASE_URL"] = ""
-    database_file(site).parent.mkdir()
-    shutil.copy(ROOT / "tests/fixtures/first-answers.sqlite3", database_file(site))
+    site.database_file.parent.mkdir()
+    shutil.copy(ROOT / "tests/fixtures/first-answers.sqlite3", site.database_file)
     visitor = Visitor(site.start())
     visitor.http.cookies.set("guest", "first-guest", "127.0.0.1")
     history = soup(visitor.get("/en/progress/history/")).select(".listing a")
