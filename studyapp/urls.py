@@ -15,10 +15,10 @@ urlpatterns = [
     path("service-worker.js", service_worker, name="service-worker"),
     path("lab/", include("studyapp.lab.api_urls")),
     *i18n_patterns(
-        path("", include(([*front_pages, *reference.urlpatterns], reference.app_name))),
-        path("", include("studyapp.path.urls")),
         path("", include("studyapp.drills.urls")),
         path("", include("studyapp.progress.urls")),
+        path("", include(([*front_pages, *reference.urlpatterns], reference.app_name))),
+        path("", include("studyapp.path.urls")),
         path("offline/", include("studyapp.offline.urls")),
         path("exams/", include("studyapp.exams.urls")),
         path("accounts/", include("studyapp.accounts.urls")),

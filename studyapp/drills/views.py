@@ -87,7 +87,7 @@ def attempt_signer(item_id: str) -> signing.Signer:
 def _new_attempt(request: HttpRequest, item_id: str) -> str:
     """The same until it is answered, so that a reload or a second tab is the same attempt."""
     learner = learner_of(request)
-    earlier = Answer.objects.filter(learner=learner, item=item_id).count() if learner else 0
+    earlier = Answer.with_withheld.filter(learner=learner, item=item_id).count() if learner else 0
     return hashlib.sha256(
         f"{ensure_guest_cookie(request)}:{item_id}:{earlier}".encode()
     ).hexdigest()[:20]

@@ -3,7 +3,10 @@
 The wording is stored as a snapshot when it is first shown, and the form carries its signed digest.
 """
 
+from weakref import WeakValueDictionary
+
 from django.core import signing
+from django.db import transaction
 from django.http import QueryDict
 
 from studyapp.grading.exercise import Exercise
@@ -13,10 +16,15 @@ from .serving import LocalizedExercise, store_snapshots
 
 FIELD = "wording"
 
+# No snapshot is ever deleted, so a worker looks for each only once.
+_stored: WeakValueDictionary[str, LocalizedExercise] = WeakValueDictionary()
+
 
 def keep(served: LocalizedExercise, attempt: str) -> str:
     """The value of the field that will bring this wording back."""
-    store_snapshots(served)
+    if _stored.get(served.digest) is not served:
+        store_snapshots(served)
+        transaction.on_commit(lambda: _stored.update({served.digest: served}))
     return signed(served, attempt)
 
 

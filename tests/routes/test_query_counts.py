@@ -21,7 +21,7 @@ def _history(request, learner, course):
     [
         ("reference/statuses/", 2),
         ("drills/", 3),
-        ("drills/night-audit/", 4),
+        ("drills/night-audit/", 3),
         ("next-drill/", 3),
         ("study/", 8),
         ("progress/", 9),
@@ -29,8 +29,11 @@ def _history(request, learner, course):
         ("progress/history/", 6),
     ],
 )
-def test_pages(client, django_assert_num_queries, path, queries):
-    client.get(f"/en/{path}")  # Snapshots are read once, then kept.
+def test_pages(
+    client, django_assert_num_queries, django_capture_on_commit_callbacks, path, queries
+):
+    with django_capture_on_commit_callbacks(execute=True):
+        client.get(f"/en/{path}")  # Snapshots are read once, then kept.
     with django_assert_num_queries(queries):
         client.get(f"/en/{path}")
 
