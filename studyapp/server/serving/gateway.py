@@ -68,11 +68,11 @@ class Gateway:
 def _threads() -> dict[Queue, int]:
     """More would only queue for the interpreter's lock.
 
-    SQLite takes one writer at a time. A second thread for forms would slow the one that holds
-    that lock, while the other workers sleep.
+    With SQLite there is no network to wait for, and one writer at a time. A second thread would
+    only slow the first, even while that one holds the write lock.
     """
-    writers = 1 if connection.vendor == "sqlite" else 2
-    return {Queue.PAGES: 2, Queue.FORMS: writers, Queue.PASSWORDS: 1, Queue.SLOW: 2}
+    quick = 1 if connection.vendor == "sqlite" else 2
+    return {Queue.PAGES: quick, Queue.FORMS: quick, Queue.PASSWORDS: 1, Queue.SLOW: 2}
 
 
 def _environ(scope: Message) -> Message:
