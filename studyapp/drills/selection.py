@@ -13,7 +13,7 @@ from studyapp.catalog.catalog import Catalog
 from studyapp.catalog.items import LEVELS, Item
 from studyapp.catalog.kinds import KINDS, quizzes
 
-from .models import Answer, Verdict
+from .models import Verdict
 
 KIND_NAMES = {kind.id: kind.name for kind in KINDS.values()} | {quizzes.KIND: quizzes.NAME}
 GENTLE_START = 3  # A newcomer's first answers are on level 1 items.
@@ -88,8 +88,13 @@ def latest_verdicts(learner: Learner | None) -> dict[str, str]:
     """By item, from the one answered longest ago to the one answered last."""
     if learner is None:
         return {}
-    latest = learner.answers.values("item").annotate(last=Max("pk")).values("last")
-    return dict(Answer.objects.filter(pk__in=latest).order_by("pk").values_list("item", "verdict"))
+    # By time rather than by id, since an answer given offline arrives late.
+    rows = learner.answers.values_list("item", "verdict").annotate(Max("answered_at"), Max("pk"))
+    verdicts: dict[str, str] = {}
+    for item, verdict, *_latest in rows.order_by("answered_at__max", "pk__max"):
+        verdicts.pop(item, None)
+        verdicts[item] = verdict
+    return verdicts
 
 
 def next_item(items: Sequence[Item], verdicts: Mapping[str, str]) -> Item | None:

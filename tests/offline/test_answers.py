@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from studyapp.accounts.models import Learner
 from studyapp.drills.models import Answer
+from studyapp.drills.selection import latest_verdicts
 from studyapp.offline.answers import signed_time
 from studyapp.progress.profiles import replay, state_of
 from tests.pages import answer, key_of, text
@@ -85,6 +86,14 @@ def test_a_late_answer_takes_its_place_in_the_schedule(device, learner, client):
     ]
     assert state_of(learner).schedule == replay(learner).schedule
     assert state_of(learner).summary.answers == 2
+
+
+def test_a_late_answer_is_not_taken_for_the_latest(device, learner, client):
+    since = signed_time(timezone.now() - timedelta(days=3))
+    entry = device.answer(choices=RIGHT | {"class": "transient"}, at=NOON - HOUR, since=since)
+    answer(client, "night-audit")
+    assert device.send(entry) == ["recorded"]
+    assert latest_verdicts(learner) == {"night-audit": "right"}
 
 
 @pytest.mark.parametrize("change", ["edited", "retired", "made private"])
