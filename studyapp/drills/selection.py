@@ -89,11 +89,11 @@ def latest_verdicts(learner: Learner | None) -> dict[str, str]:
     if learner is None:
         return {}
     # By time rather than by id, since an answer given offline arrives late.
-    rows = learner.answers.values_list("item", "verdict").annotate(Max("answered_at"), Max("pk"))
+    rows = learner.answers.values("item", "verdict").annotate(at=Max("answered_at"), last=Max("pk"))
     verdicts: dict[str, str] = {}
-    for item, verdict, *_latest in rows.order_by("answered_at__max", "pk__max"):
-        verdicts.pop(item, None)
-        verdicts[item] = verdict
+    for row in rows.order_by("at", "last"):
+        verdicts.pop(row["item"], None)
+        verdicts[row["item"]] = row["verdict"]
     return verdicts
 
 
