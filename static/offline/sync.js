@@ -64,7 +64,10 @@ const sync = (() => {
     await followOwner();
     await playing.start();
     const taken = await send();
-    if (taken.some(isOutdatedBy)) return location.reload();
+    if (taken.some(isOutdatedBy)) {
+      if (!document.querySelector("[data-check]")) scrollTo({ top: 0, behavior: "instant" }); // Where the verdict will be.
+      return location.reload();
+    }
     await device.showCounts();
     await followOwner(); // The reply may have said that the session has ended.
     await download.refresh(taken.length > 0);

@@ -74,6 +74,7 @@ def test_a_newcomer_learns_of_a_misconception(open_page, school, language, viewp
         page.click("form.step button.primary")
     page.check("[name=recovery][value=backoff]")
 
+    page.route("**/offline/answers/", lambda route: None)  # Or it would be sent by itself.
     page.context.set_offline(True)
     page.click("form.step button.primary")
     expect(page.locator("#trouble")).not_to_be_empty()
