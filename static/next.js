@@ -12,7 +12,7 @@
   // Null unless it is a question that this page's styles and scripts can show.
   async function fetchQuestion(address) {
     try {
-      const response = await fetch(address, { headers: { Purpose: "prefetch" }, signal: AbortSignal.timeout(PATIENCE_MILLISECONDS) });
+      const response = await fetch(address, { signal: AbortSignal.timeout(PATIENCE_MILLISECONDS) });
       const html = await response.text();
       const page = new DOMParser().parseFromString(html, "text/html");
       const fits = response.ok && page.querySelector("form[data-history]") && assetsOf(page) === assetsOf(document);

@@ -62,7 +62,9 @@ const download = (() => {
 
   async function fetchCourse(status, report = () => {}) {
     const { edition, size, lessons } = await fetchHalf("course", `/${status.language}/offline/course.json`, report);
-    return { ...status, edition, courseSize: size, lessons: lessons.length };
+    const updated = { ...status, edition, courseSize: size, lessons: lessons.length };
+    await save("status", updated); // If the rounds don't follow, the next refresh fetches them.
+    return updated;
   }
 
   async function fetchPersonal(status, report = () => {}) {
@@ -75,7 +77,6 @@ const download = (() => {
   const start = (language, report) => inTurn(async () => {
     await device.install();
     const status = await fetchCourse({ language }, (share) => report(0.6 * share));
-    await save("status", status); // If the rounds don't follow, the next refresh fetches them.
     await fetchPersonal(status, (share) => report(0.6 + 0.4 * share));
     await navigator.serviceWorker.ready;
     navigator.storage?.persist?.(); // Or the browser may evict it, with any unsent answers.
@@ -93,7 +94,7 @@ const download = (() => {
       if (!status) return;
       const differs = (name) => status.state?.[name] !== now[name];
       const isDue = hasSent || Date.now() - status.at > FRESH_FOR || document.querySelector("[data-download]");
-      if (status.edition !== now.edition) await save("status", (status = await fetchCourse(status)));
+      if (status.edition !== now.edition) status = await fetchCourse(status);
       if (["owner", "edition", "round"].some(differs) || (differs("progress") && isDue)) await fetchPersonal(status);
     });
     document.dispatchEvent(new Event("download:checked"));

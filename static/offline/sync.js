@@ -53,18 +53,19 @@ const sync = (() => {
     return taken;
   }
 
-  // The server made this page before it had the answer: it asks the item again, or knew no such round.
-  function isOutdatedBy({ place }) {
+  // The server made this page before it had these answers: it asks an item again, or knew no such round.
+  function isOutdatedBy(answers) {
+    if (playing.isFromDownload || !answers.length) return false;
     const asked = [...document.querySelectorAll("form.step")].map((form) => device.answerIn(form)?.place);
-    const isItsRound = place.replace(/\d+\/$/, "") === location.pathname.slice(3);
-    return !playing.isFromDownload && (asked.includes(place) || isItsRound);
+    const isInThisRound = (place) => place.replace(/\d+\/$/, "") === location.pathname.slice(3);
+    return answers.some(({ place }) => asked.includes(place) || isInThisRound(place));
   }
 
   async function inTurn() {
     await followOwner();
     await playing.start();
     const taken = await send();
-    if (taken.some(isOutdatedBy)) {
+    if (isOutdatedBy(taken)) {
       if (!document.querySelector("[data-check]")) scrollTo({ top: 0, behavior: "instant" }); // Where the verdict will be.
       return location.reload();
     }

@@ -74,7 +74,8 @@ def sheet(catalog: Catalog, table: Table, language: str, only: Collection[str] =
         for column in table.columns
         if column not in PROVENANCE and column.key != naming and (not only or column.key in only)
     ]
-    rows, linked = [], 0 if len(table.rows) > LONG_TABLE else DRILLS_LINKED
+    linked = 0 if len(table.rows) > LONG_TABLE else DRILLS_LINKED
+    rows = []
     for row in table.rows.values():
         cells = [
             Cell(prose.headers[c.key], c.holds.name.lower(), _html(catalog, row, c, language))
