@@ -3,8 +3,7 @@
 import os
 from unittest.mock import patch
 
-from marionette_driver import By, Wait
-from marionette_driver.errors import JavascriptException
+from marionette_driver import By
 from marionette_driver.marionette import Marionette
 
 from tests.servers import free_port
@@ -59,7 +58,3 @@ class Firefox:
     def evaluate(self, expression, *arguments):
         """In the page's own scope. A promise is awaited."""
         return self.driver.execute_script(f"return {expression}", arguments, sandbox=None)
-
-    def wait_until(self, expression):
-        wait = Wait(self.driver, PATIENCE, 0.05, ignored_exceptions=JavascriptException)
-        return wait.until(lambda _: self.evaluate(expression), message=expression)

@@ -5,7 +5,8 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
-from tests.offline.devices import AUDIT, RIGHT, add_lessons
+from tests.offline.devices import AUDIT, add_lessons
+from tests.visitors import KEY
 
 from .checks import (
     PHONE,
@@ -18,9 +19,9 @@ from .checks import (
 )
 from .conftest import BROWSERS, QUIET_FLAGS, installed
 
-NO_SERVER = ("net::ERR_", "status of 404", "htmx:sendError", "htmx:afterRequest")
-WRONG = RIGHT | {"class": "transient", "recovery": "backoff"}
-KEYS = "() => caches.keys().then(names => names.map(name => name.split('-')[0]).sort())"
+NO_SERVER = ("net::ERR_", "htmx:sendError", "htmx:afterRequest")
+WRONG = KEY | {"class": "transient", "recovery": "backoff"}
+CACHES = "() => caches.keys().then(names => names.map(name => name.split('-')[0]).sort())"
 
 
 @pytest.fixture
@@ -32,7 +33,7 @@ def site(site, course):
 
 @pytest.fixture
 def phone(open_page, site):
-    return lambda: open_page(site, PHONE, NO_SERVER)
+    return lambda *also_expected: open_page(site, PHONE, NO_SERVER + also_expected)
 
 
 def start_the_audits(page):
@@ -133,7 +134,7 @@ def test_answers_outlast_the_browser_an_edit_a_release_and_a_lost_reply(
         start_the_audits(page)
         download(page)
         site.kill()
-        answer_in_round(page, RIGHT)
+        answer_in_round(page, KEY)
         answer_in_round(page, WRONG)
         answer_check(page)
     with opened() as page:
@@ -147,9 +148,12 @@ def test_answers_outlast_the_browser_an_edit_a_release_and_a_lost_reply(
     site.start()
     with opened() as page:
         lost = []
-        page.route(
-            "**/answers/", lambda route: (lost.append(route.fetch()), route.abort()), times=1
-        )
+
+        def lose_the_reply(route):
+            lost.append(route.fetch())
+            route.abort()
+
+        page.route("**/answers/", lose_the_reply, times=1)
         with page.expect_event("requestfailed", lambda request: "/answers/" in request.url):
             page.goto("/en/guide/second/")
         expect(page.locator("main")).to_contain_text("They refill slowly.")
@@ -179,7 +183,7 @@ def test_two_devices_and_an_ended_session(phone, site):
         start_the_audits(page)
         download(page)
     site.kill()
-    for page, choices in ((first, RIGHT), (second, WRONG)):
+    for page, choices in ((first, KEY), (second, WRONG)):
         answer_in_round(page, choices)
         answer_check(page)
     second.context.clear_cookies(name="sessionid")
@@ -239,7 +243,7 @@ def test_signing_out_warns_of_unsent_answers_and_clears_what_was_personal(phone,
     page.evaluate("device.catchUp()")
     assert page.evaluate("device.answers()") == []
     assert page.evaluate("device.downloaded('personal')") != before
-    assert "course" in page.evaluate(KEYS)
+    assert "course" in page.evaluate(CACHES)
     other_tab.evaluate("dispatchEvent(new Event('focus'))")
     expect(other_tab.locator("form.step")).to_be_visible()
 
@@ -253,13 +257,13 @@ def test_a_members_only_site_leaves_nothing_after_signing_out(phone, site):
     site.variables["STUDYAPP_MEMBERS_ONLY"] = 1
     site.start()
     download(page)
-    assert page.evaluate(KEYS) == ["course", "personal", "shell"]
+    assert page.evaluate(CACHES) == ["course", "personal", "shell"]
 
     page.goto("/en/accounts/")
     with page.expect_navigation():
         page.get_by_role("button", name="Sign out").click()
     page.wait_for_function("() => !document.cookie.includes('device_clear')")
-    assert page.evaluate(KEYS) == ["shell"]
+    assert page.evaluate(CACHES) == ["shell"]
     assert page.evaluate("device.use('download', store => store.count())") == 0
     site.kill()
     page.goto("/en/guide/first/")
@@ -271,7 +275,7 @@ def test_an_answer_is_kept_and_sent_even_with_no_download(phone, site, course):
     page = phone()
     page.goto("/en/drills/night-audit/")
     site.kill()
-    for name, value in RIGHT.items():
+    for name, value in KEY.items():
         page.check(f".options [name='{name}'][value='{value}']")
         page.click("form.step button.primary")
     expect(waiting(page)).to_have_text("1")
@@ -285,7 +289,7 @@ def test_an_answer_is_kept_and_sent_even_with_no_download(phone, site, course):
 
 def test_a_cut_download_finishes_by_itself_and_a_round_goes_on_in_the_other_language(phone, site):
     site.start()
-    page = phone()
+    page = phone("status of 404")  # Until its first answer arrives, the server knows no round.
     page.route("**/rounds.json", lambda route: route.abort(), times=1)
     page.goto("/en/offline/")
     page.click("[data-download]")

@@ -12,7 +12,9 @@ from studyapp.drills.feedback import feedback
 from studyapp.drills.serving import exercise_for
 from studyapp.grading.verdict import grade
 from studyapp.offline.verdicts import step_key, verdicts_for
+from tests.pages import key_of
 
+LESSON = "/fr/guide/a/"
 FIELDS = """choices => new URLSearchParams(
   Object.entries(choices).flatMap(([name, values]) => values.map(value => [name, value])))"""
 MARK = f"""json => {{
@@ -25,7 +27,7 @@ MARK = f"""json => {{
     return [verdict, told.sort(), [...new Set(beliefs)].sort()];
   }}));
 }}"""
-# The folded list is left out, since a device doesn't shuffle it.
+# The folded list is sorted, since a device doesn't shuffle it.
 READ = f"""json => {{
   const [verdicts, answers] = JSON.parse(json);
   const words = element => element.textContent.replace(/\\s+/g, "");
@@ -63,16 +65,12 @@ def values_of(step):
     return [[text] for text in [*ids, *typed, key[::-1], "« é »", "ß", "."]]
 
 
-def key_of(exercise):
-    return {step.name: [key.id for key in step.keys][: step.count] for step in exercise.steps}
-
-
-def every_answer(exercise):
+def every_answer(exercise, key):
     """Every way to answer each part, while the other parts are right."""
     for part in exercise.parts:
         names = [step.name for step in part.steps]
         for values in product(*map(values_of, part.steps)):
-            yield key_of(exercise) | dict(zip(names, values, strict=True))
+            yield key | dict(zip(names, values, strict=True))
 
 
 def marked_by_server(exercise, choices):
@@ -88,13 +86,18 @@ def marked_by_server(exercise, choices):
     return [result.verdict, sorted(facts), sorted(belief.id for belief in result.misconceptions)]
 
 
+def shown_by_server(exercise, choices):
+    context = {"exercise": exercise, "feedback": feedback(exercise, choices), "lesson_url": LESSON}
+    return render_to_string("reference/check.html", context)
+
+
 @pytest.mark.parametrize("language", ["en", "fr"])
 def test_every_choice_of_every_item_gets_the_servers_verdict(script, shipped, language):
     compared = 0
     for served in downloadable(shipped):
         exercise = served.exercise(language)
         parts = [list(map(step_key, part.steps)) for part in exercise.parts]
-        answers = list(every_answer(exercise))
+        answers = list(every_answer(exercise, key_of(exercise.id, shipped)))
         on_device = msgspec.json.decode(script(MARK, parts, answers))
         for choices, marked in zip(answers, on_device, strict=True):
             assert marked == marked_by_server(exercise, choices), (exercise.id, choices)
@@ -112,15 +115,10 @@ def test_each_sort_of_item_shows_the_servers_feedback(script, shipped):
     with translation.override("fr"):
         for served in sorts.values():
             exercise = served.exercise("fr")
-            answers = list(every_answer(exercise))
-            pages = [
-                (choices, render_to_string("reference/check.html", context))
-                for choices in [key_of(exercise), *answers[:: 1 + len(answers) // 12]]
-                for context in [
-                    {"exercise": exercise, "feedback": feedback(exercise, choices)}
-                    | {"lesson_url": "/fr/guide/a/"}
-                ]
-            ]
-            verdicts = verdicts_for(shipped, served, "/fr/guide/a/")
+            key = key_of(exercise.id, shipped)
+            answers = list(every_answer(exercise, key))
+            sample = [key, *answers[:: 1 + len(answers) // 12]]
+            pages = [(choices, shown_by_server(exercise, choices)) for choices in sample]
+            verdicts = verdicts_for(shipped, served, LESSON)
             for on_device, on_server in script(READ, verdicts, pages):
                 assert on_device == on_server != [[], []], exercise.id

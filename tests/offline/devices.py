@@ -4,8 +4,8 @@ from urllib.parse import urlencode
 
 from tests.elements import parse
 from tests.pages import hidden_fields
+from tests.visitors import KEY
 
-RIGHT = {"layer": "integration", "class": "spend-limit", "recovery": "raise-limit"}
 AUDIT = "en/scenarios/night-audit.md"
 NOON = 1_800_000_000_000  # By a device's clock, in milliseconds.
 
@@ -22,16 +22,16 @@ def add_lessons(course):
 
 
 class Device:
-    def __init__(self, client, language="en"):
-        self.client, self.base = client, f"/{language}/offline/"
+    def __init__(self, client):
+        self.client = client
 
     def download(self):
-        self.personal = self.client.get(f"{self.base}rounds.json").json()
+        self.personal = self.client.get("/en/offline/rounds.json").json()
         return self
 
     @property
     def course(self):
-        return self.client.get(f"{self.base}course.json").json()
+        return self.client.get("/en/offline/course.json").json()
 
     @property
     def questions(self):
@@ -47,13 +47,13 @@ class Device:
             "since": self.personal["since"],
         } | instead
 
-    def answer(self, title="The night audit", choices=RIGHT, **instead):
-        [question] = [one for one in self.questions if one["title"] == title]
+    def answer(self, choices=KEY, **instead):
+        [question] = [one for one in self.questions if one["title"] == "The night audit"]
         return self.entry(question["html"], choices, **instead)
 
-    def post(self, *entries, sent_at=NOON):
-        batch = {"sent_at": sent_at, "answers": entries}
-        return self.client.post(f"{self.base}answers/", batch, "application/json")
+    def post(self, *entries):
+        batch = {"sent_at": NOON, "answers": entries}
+        return self.client.post("/en/offline/answers/", batch, "application/json")
 
-    def send(self, *entries, **options):
-        return self.post(*entries, **options).json()["outcomes"]
+    def send(self, *entries):
+        return self.post(*entries).json()["outcomes"]

@@ -12,15 +12,16 @@ from studyapp.drills.selection import latest_verdicts
 from studyapp.offline.answers import signed_time
 from studyapp.progress.profiles import replay, state_of
 from tests.pages import answer, key_of, text
+from tests.visitors import KEY
 
-from .devices import AUDIT, NOON, RIGHT, Device
+from .devices import AUDIT, NOON, Device
 
 HOUR = 3_600_000
 NOW = datetime(2027, 3, 10, 12, tzinfo=UTC)
 
 
 def test_the_server_marks_the_answer_and_starts_its_round(device, learner, client):
-    choices = RIGHT | {"recovery": "backoff", "confidence": "certain", "verdict": "right"}
+    choices = KEY | {"recovery": "backoff", "confidence": "certain", "verdict": "right"}
     entry = device.answer(choices=choices)
     assert not learner.rounds.exists()
     assert device.send(entry) == ["recorded"]
@@ -37,7 +38,7 @@ def test_the_server_marks_the_answer_and_starts_its_round(device, learner, clien
 
 
 def test_an_answer_is_recorded_once_however_it_is_repeated(device, learner):
-    first, second = device.answer(), device.answer(choices=RIGHT | {"class": "transient"})
+    first, second = device.answer(), device.answer(choices=KEY | {"class": "transient"})
     assert device.send(first, first, second) == ["recorded", "already-recorded", "already-recorded"]
     assert device.send(second) == ["already-recorded"]
     assert learner.answers.get().verdict == "right"
@@ -77,7 +78,7 @@ def test_its_time_lies_between_the_download_and_now(
 
 def test_a_late_answer_takes_its_place_in_the_schedule(device, learner, client):
     since = signed_time(timezone.now() - timedelta(days=3))
-    entry = device.answer(choices=RIGHT | {"class": "transient"}, at=NOON - 48 * HOUR, since=since)
+    entry = device.answer(choices=KEY | {"class": "transient"}, at=NOON - 48 * HOUR, since=since)
     answer(client, "late-audit")
     device.send(entry)
     assert [one.item for one in learner.answers.order_by("answered_at")] == [
@@ -90,7 +91,7 @@ def test_a_late_answer_takes_its_place_in_the_schedule(device, learner, client):
 
 def test_a_late_answer_is_not_taken_for_the_latest(device, learner, client):
     since = signed_time(timezone.now() - timedelta(days=3))
-    entry = device.answer(choices=RIGHT | {"class": "transient"}, at=NOON - HOUR, since=since)
+    entry = device.answer(choices=KEY | {"class": "transient"}, at=NOON - HOUR, since=since)
     answer(client, "night-audit")
     assert device.send(entry) == ["recorded"]
     assert latest_verdicts(learner) == {"night-audit": "right"}
@@ -140,7 +141,7 @@ def test_a_bad_answer_does_not_block_the_others(device):
         good | {"fields": good["fields"].replace("plan=", "plan=x")},
         good | {"fields": "a=1&" * 2000},
         device.answer(choices={"layer": "integration"}),
-        device.answer(choices=RIGHT | {"class": "\0"}),
+        device.answer(choices=KEY | {"class": "\0"}),
         good | {"fields": good["fields"].replace("wording=", "wording=x")},
         good | {"a field of a later release": 1},
     ) == [*["unreadable"] * 7, "incomplete", "incomplete", "changed", "recorded"]

@@ -38,6 +38,7 @@ def test_the_shipped_course_is_whole_and_under_2_mb(client, learner, shipped, la
     assert {f"/{language}/{path}" for path in expected} <= set(course["pages"])
     pages = list(map(parse, course["pages"].values()))
     images = {image["src"] for page in pages for image in page.select("main img")}
+    assert images
     assert images <= set(course["files"])
     checks = [field["value"] for page in pages for field in page.select("[name=wording]")]
     assert {value.partition(":")[0] for value in checks} == set(course["verdicts"]) != set()
